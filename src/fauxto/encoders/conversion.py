@@ -1,0 +1,72 @@
+"""Converting a network for the CPU, and proving that it still gives the same vectors."""
+
+import csv
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from fauxto.encoders.int8 import int8_tokens, int8_weights
+from fauxto.encoders.openvino_runtime import OpenVinoRuntime
+from fauxto.encoders.preprocessing import PictureRules, TextRules
+from fauxto.encoders.quiet_openvino import ov
+from fauxto.errors import FauxtoError
+from fauxto.files import EXAMPLES
+from fauxto.posts.pictures import Picture
+from fauxto.posts.text import clean
+
+MEAN_COSINE = 0.99
+WORST_COSINE = 0.97
+RECIPES: dict[str, Callable[[ov.Model], ov.Model]] = {"int8 per token": int8_tokens, "int8 weights": int8_weights}
+
+
+def convert(network: nn.Module, rules: PictureRules | TextRules, target: Path) -> tuple[str, float]:
+    """Save the fastest int8 form that stays close to fp32 here, or else the float form.
+
+    Returns the form's name and its mean cosine to fp32 on the bundled examples.
+    """
+    probes, shape = _probes(rules)
+    with torch.no_grad(), warnings.catch_warnings(action="ignore"):
+        expected = np.concatenate([network(torch.from_numpy(batch)).numpy() for batch in probes])
+        graph = ov.convert_model(network, example_input=torch.from_numpy(probes[0]), input=[shape])
+    for recipes in (RECIPES, {"fp32": lambda model: model}):
+        faithful = []
+        for name, recipe in recipes.items():
+            candidate = recipe(graph.clone())
+            cosines, seconds = _trial(candidate, probes, expected)
+            quantised = any(node.get_element_type() in (ov.Type.i8, ov.Type.u8) and node.get_type_name() == "Constant"
+                            for node in candidate.get_ops() if node.get_output_size() == 1)
+            if cosines.mean() >= MEAN_COSINE and cosines.min() >= WORST_COSINE and quantised == (name != "fp32"):
+                faithful.append((seconds, name, float(cosines.mean()), candidate))
+        if faithful:
+            _, name, cosine, candidate = min(faithful, key=lambda trial: trial[0])
+            ov.save_model(candidate, target, compress_to_fp16=False)
+            return name, cosine
+    raise FauxtoError("OpenVINO gives other vectors than PyTorch for this encoder, so it can't be used on the CPU.")
+
+
+def _probes(rules: PictureRules | TextRules) -> tuple[list[np.ndarray], list[int]]:
+    """Batches of example input, and the input shape with -1 for what varies."""
+    if isinstance(rules, PictureRules):
+        pictures = [rules.pixels(Picture.at(path).open())[None].copy() for path in sorted(EXAMPLES.glob("*.jpg"))]
+        return pictures, list(pictures[0].shape)
+    with (EXAMPLES / "posts.csv").open(encoding="utf-8") as file:
+        passages = [rules.passages(clean(row["text"]))[0] for row in csv.DictReader(file)]
+    batches = [rules.padded(passages[start : start + 4]) for start in range(0, len(passages), 4)]
+    return batches, [-1, rules.length if rules.fixed_length else -1]
+
+
+def _trial(model: ov.Model, probes: list[np.ndarray], expected: np.ndarray) -> tuple[np.ndarray, float]:
+    """Cosines to the expected vectors, and the CPU time of a batch."""
+    runtime = OpenVinoRuntime(model)
+    vectors, seconds = [], []
+    for batch in probes:
+        start = time.process_time()
+        vectors.append(runtime(batch))
+        seconds.append(time.process_time() - start)
+    cosines = torch.cosine_similarity(torch.from_numpy(np.concatenate(vectors)), torch.from_numpy(expected))
+    return cosines.numpy(), min(seconds)

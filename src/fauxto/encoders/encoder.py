@@ -1,0 +1,173 @@
+"""Encoders: each distinct picture or text goes through the network once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+from PIL import Image
+
+from fauxto.encoders import checkpoints
+from fauxto.encoders.cache import VectorCache
+from fauxto.encoders.devices import pick_device
+from fauxto.encoders.prepared import Prepared, Runtime, Side, prepare
+from fauxto.encoders.preprocessing import TextRules
+from fauxto.errors import FauxtoError
+from fauxto.posts.pictures import Picture, PictureError, UnreadablePictures
+from fauxto.progress import track
+
+Item = TypeVar("Item", bound=Hashable)
+Views = Callable[[Image.Image], list[Image.Image]]
+_GPU_BATCH = 32
+_SAVE_EVERY = 64
+
+
+class Encoder(ABC, Generic[Item]):
+    side: Side
+    cpu_batch: int
+
+    def __init__(self, source: str, device: str, cache: bool) -> None:
+        self.source = source
+        self._device = device
+        self._keep = cache
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        return prepare(self.source, self.side, pick_device(self._device))
+
+    @cached_property
+    def _cache(self) -> VectorCache:
+        return VectorCache(self.prepared.key, self._keep)
+
+    @cached_property
+    def _runtime(self) -> Runtime:
+        return self.prepared.runtime()
+
+    def encode(self, items: Sequence[Item]) -> list[np.ndarray]:
+        """A matrix for each item, with a row per passage of a text or per view of a picture. Not normalised."""
+        distinct = list(dict.fromkeys(items))
+        cached = self._cache.get([self._content(item) for item in distinct]) if distinct else []
+        found = {item: rows for item, rows in zip(distinct, cached, strict=True) if rows is not None}
+        if missing := [item for item in distinct if item not in found]:
+            found.update(self._compute(missing))
+        return [found[item] for item in items]
+
+    def _compute(self, items: list[Item]) -> dict[Item, np.ndarray]:
+        items = self._ordered(items)
+        size = self.cpu_batch if self.prepared.device == "cpu" else _GPU_BATCH
+        batches = [items[start : start + size] for start in range(0, len(items), size)]
+        done: dict[Item, np.ndarray] = {}
+        unsaved: dict[str, np.ndarray] = {}
+        pool = ThreadPoolExecutor(self._runtime.workers)
+        try:
+            pairs = (pair for batch in pool.map(self._run, batches) for pair in batch.items())
+            for item, rows in track(pairs, f"Encoding {self.side}", len(items)):
+                if not np.isfinite(rows).all():
+                    raise FauxtoError(f"{self.source} gave vectors that are not numbers. Try --device cpu.")
+                done[item] = unsaved[self._content(item)] = rows
+                if len(unsaved) == _SAVE_EVERY:
+                    self._cache.put(unsaved)
+                    unsaved.clear()
+        finally:
+            pool.shutdown(cancel_futures=True)
+        self._cache.put(unsaved)
+        return done
+
+    def _through(self, inputs: np.ndarray, counts: dict[Item, int]) -> dict[Item, np.ndarray]:
+        """Run the network on rows that belong to items, so many each."""
+        size = self.cpu_batch if self.prepared.device == "cpu" else 4 * _GPU_BATCH
+        vectors = np.concatenate([self._runtime(inputs[at : at + size]) for at in range(0, len(inputs), size)])
+        return dict(zip(counts, np.split(vectors, np.cumsum(list(counts.values()))[:-1]), strict=True))
+
+    def _ordered(self, items: list[Item]) -> list[Item]:
+        return items
+
+    @abstractmethod
+    def _content(self, item: Item) -> str: ...
+
+    @abstractmethod
+    def _run(self, batch: list[Item]) -> dict[Item, np.ndarray]: ...
+
+
+class PictureEncoder(Encoder[Picture]):
+    side = "pictures"
+    cpu_batch = 1
+
+    def __init__(self, source: str, device: str, cache: bool, views: Views | None = None) -> None:
+        super().__init__(source, device, cache)
+        self._views = views
+
+    def _content(self, item: Picture) -> str:
+        return f"{item.digest}/{self._views.__name__}" if self._views else item.digest
+
+    def _compute(self, items: list[Picture]) -> dict[Picture, np.ndarray]:
+        self._unreadable: dict[Picture, str] = {}
+        done = super()._compute(items)
+        if self._unreadable:
+            raise UnreadablePictures(self._unreadable)
+        return done
+
+    def _run(self, batch: list[Picture]) -> dict[Picture, np.ndarray]:
+        rules = self.prepared.picture_rules()
+        pixels = {}
+        for picture in batch:
+            try:
+                image = picture.open()
+            except PictureError as error:
+                self._unreadable[picture] = str(error)
+            else:
+                pixels[picture] = [rules.pixels(view) for view in (self._views(image) if self._views else [image])]
+        if not pixels:
+            return {}
+        counts = {picture: len(views) for picture, views in pixels.items()}
+        return self._through(np.stack([view for views in pixels.values() for view in views]), counts)
+
+
+class TextEncoder(Encoder[str]):
+    side = "texts"
+    cpu_batch = 4
+
+    @cached_property
+    def _rules(self) -> TextRules:
+        return self.prepared.text_rules()
+
+    def _content(self, item: str) -> str:
+        return item.lower() if self._rules.lower else item
+
+    def _ordered(self, items: list[str]) -> list[str]:
+        return sorted(items, key=len)  # Less padding, where the length may vary.
+
+    def _run(self, batch: list[str]) -> dict[str, np.ndarray]:
+        passages = {text: self._rules.passages(text) for text in batch}
+        ids = self._rules.padded([passage for parts in passages.values() for passage in parts])
+        return self._through(ids, {text: len(parts) for text, parts in passages.items()})
+
+
+@dataclass
+class Encoders:
+    """Hands out encoders that run on one device, each loaded once however many detectors use it."""
+
+    device: str = "auto"
+    cache: bool = True
+    _pictures: dict[tuple[str, Views | None], PictureEncoder] = field(default_factory=dict, init=False)
+    _texts: dict[str, TextEncoder] = field(default_factory=dict, init=False)
+
+    def pictures(self, name: str, views: Views | None = None) -> PictureEncoder:
+        source = checkpoints.resolve(name)
+        return self._pictures.setdefault((source, views), PictureEncoder(source, self.device, self.cache, views))
+
+    def texts(self, name: str) -> TextEncoder:
+        source = checkpoints.resolve(name)
+        return self._texts.setdefault(source, TextEncoder(source, self.device, self.cache))
+
+    def precisions(self) -> set[str]:
+        """How the encoders that have been used so far compute."""
+        used = [*self._pictures.values(), *self._texts.values()]
+        return {f"{one.prepared.device}, {one.prepared.precision}" for one in used if "prepared" in vars(one)}
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)

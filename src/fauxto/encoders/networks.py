@@ -1,0 +1,114 @@
+"""Checkpoints as PyTorch modules with one input and one output. Both runtimes, and fine-tuning, start here."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from tokenizers import Tokenizer
+from torch import nn
+
+from fauxto.encoders.preprocessing import PictureRules, TextRules
+from fauxto.errors import FauxtoError
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+_PAIRED = ("clip", "siglip")
+_BERTS = ("bert",)
+_TIMM = "timm_wrapper"
+
+
+class PictureNetwork(nn.Module):
+    """Batch x height x width x 3 bytes in, a vector each out."""
+
+    mean: torch.Tensor
+    std: torch.Tensor
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        model = _load(folder, (*_PAIRED, _TIMM), "pictures")
+        self.kind = model.config.model_type
+        if self.kind == _TIMM:
+            self.body, self.projection = model.timm_model, nn.Identity()
+            self.rules, mean, std = _timm_rules(model.config.pretrained_cfg)
+        else:
+            self.body = model.vision_model
+            self.projection = getattr(model, "visual_projection", nn.Identity())
+            self.rules, mean, std = _processor_rules(transformers.AutoImageProcessor.from_pretrained(folder))
+        self.register_buffer("mean", 255 * torch.tensor(mean), persistent=False)
+        self.register_buffer("std", 255 * torch.tensor(std), persistent=False)
+        self.eval()
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        values = ((pixels.to(self.mean.dtype) - self.mean) / self.std).permute(0, 3, 1, 2)
+        if self.kind == _TIMM:
+            return self.body.forward_head(self.body.forward_features(values), pre_logits=True)
+        return self.projection(self.body(pixel_values=values).pooler_output)
+
+
+class TextNetwork(nn.Module):
+    """Padded token ids in, a vector each out. BERT's is its [CLS] state, pooler output and mean state, joined."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        model = _load(folder, (*_PAIRED, *_BERTS), "texts")
+        self.kind = model.config.model_type
+        self.body = getattr(model, "text_model", model)
+        self.projection = getattr(model, "text_projection", nn.Identity())
+        self._folder = folder
+        self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        self.pad = self._tokenizer.pad_token_id
+        self.eval()
+
+    def rules(self, tokenizer_file: Path) -> TextRules:
+        """Write the tokenizer to a file, and return the rules that use it."""
+        tokenizer = getattr(self._tokenizer, "backend_tokenizer", None)
+        if tokenizer is None and not (self._folder / "tokenizer.json").is_file():
+            raise FauxtoError(f"{self._folder} has no tokenizer.json. Copy it from the model that this one is based on.")
+        tokenizer = tokenizer or Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        tokenizer.save(str(tokenizer_file), pretty=False)
+        siglip = self.kind == "siglip"
+        length = self.body.config.max_position_embeddings
+        return TextRules(str(tokenizer_file), length, self.pad, lower=siglip, fixed_length=siglip)
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        if self.kind in _PAIRED:  # CLIP's attention is causal and SigLIP reads its padding: neither needs a mask.
+            return self.projection(self.body(input_ids=ids).pooler_output)
+        mask = ids != self.pad
+        output = self.body(input_ids=ids, attention_mask=mask.long())
+        states = output.last_hidden_state
+        mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        return torch.cat([states[:, 0], output.pooler_output, mean], dim=1)
+
+
+def _load(folder: Path, kinds: tuple[str, ...], reads: str) -> Any:
+    try:
+        kind = transformers.AutoConfig.from_pretrained(folder).model_type
+        if kind not in kinds:
+            raise FauxtoError(f"{folder} is a {kind} model. To read {reads}, Fauxto takes: {', '.join(kinds)}.")
+        model, report = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, output_loading_info=True)
+    except FauxtoError:
+        raise
+    except Exception as error:  # transformers, timm and safetensors share no base class.
+        raise FauxtoError(f"Can't load the model in {folder}: {error}") from error
+    if report["missing_keys"]:
+        raise FauxtoError(f"The model in {folder} lacks weights, such as {min(report['missing_keys'])}.")
+    return model
+
+
+def _processor_rules(processor: Any) -> tuple[PictureRules, list[float], list[float]]:
+    edge = processor.size.get("shortest_edge")
+    size = processor.crop_size if edge else processor.size
+    rules = PictureRules(size["width"], size["height"], int(processor.resample), edge)
+    if not processor.do_normalize:
+        return rules, [0.0] * 3, [1.0] * 3
+    return rules, processor.image_mean, processor.image_std
+
+
+def _timm_rules(config: dict[str, Any]) -> tuple[PictureRules, list[float], list[float]]:
+    from PIL.Image import Resampling
+
+    _, height, width = config["input_size"]
+    resample = Resampling[config["interpolation"].upper()]
+    return PictureRules(width, height, int(resample), int(height / config["crop_pct"])), config["mean"], config["std"]

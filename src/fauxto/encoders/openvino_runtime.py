@@ -1,0 +1,37 @@
+"""Running a converted network on the CPU."""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+
+from fauxto.encoders.quiet_openvino import ov
+
+_SETTINGS = {
+    "PERFORMANCE_HINT": "THROUGHPUT",
+    # Left alone, some CPUs drop to 16-bit floats.
+    "INFERENCE_PRECISION_HINT": "f32",
+    "DYNAMIC_QUANTIZATION_GROUP_SIZE": "128",
+    # Pinned, two Fauxto processes would fight over the same cores.
+    "ENABLE_CPU_PINNING": "NO",
+}
+
+
+class OpenVinoRuntime:
+    """Call it from `workers` threads: each keeps one inference stream busy."""
+
+    def __init__(self, model: "Path | ov.Model") -> None:
+        self._compiled = ov.Core().compile_model(model, "CPU", _SETTINGS)
+        self._requests: list[ov.InferRequest] = []
+        self._lock = threading.Lock()
+        # The extra thread decodes while the others wait for the network.
+        self.workers: int = self._compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS") + 1
+
+    def __call__(self, batch: np.ndarray) -> np.ndarray:
+        with self._lock:
+            request = self._requests.pop() if self._requests else self._compiled.create_infer_request()
+        request.start_async({0: batch})
+        request.wait()
+        vectors = request.get_output_tensor().data.copy()
+        self._requests.append(request)
+        return vectors

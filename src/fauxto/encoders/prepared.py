@@ -1,0 +1,101 @@
+"""One side of an encoder, made ready once and kept in the cache, so that later runs start quickly and offline."""
+
+import json
+import logging
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+import numpy as np
+
+from fauxto.encoders import checkpoints
+from fauxto.encoders.preprocessing import PictureRules, TextRules
+from fauxto.files import cache_folder, whole
+
+if TYPE_CHECKING:
+    from fauxto.encoders.networks import PictureNetwork, TextNetwork
+
+Side = Literal["pictures", "texts"]
+_LAYOUT = 1
+"""Raise it when preprocessing or conversion changes: encoders are then prepared, and vectors made, afresh."""
+
+log = logging.getLogger("fauxto")
+
+
+class Runtime(Protocol):
+    workers: int
+
+    def __call__(self, batch: np.ndarray) -> np.ndarray: ...
+
+
+@dataclass(frozen=True)
+class Prepared:
+    folder: Path
+    source: str
+    side: Side
+    device: str
+    checkpoint: str
+    """The folder of the original weights."""
+    precision: str
+    cosine: float | None
+    """To fp32, as measured at conversion."""
+    settings: dict[str, Any]
+
+    @property
+    def key(self) -> str:
+        """The same only where the vectors are."""
+        return f"{self.folder.name}/{Path(self.checkpoint).name}/{self.precision}"
+
+    def picture_rules(self) -> PictureRules:
+        return PictureRules(**self.settings)
+
+    def text_rules(self) -> TextRules:
+        return TextRules(**{**self.settings, "tokenizer_file": str(self.folder / "tokenizer.json")})
+
+    def runtime(self) -> Runtime:
+        if self.device == "cpu":
+            from fauxto.encoders.openvino_runtime import OpenVinoRuntime
+
+            return OpenVinoRuntime(self.folder / "model.xml")
+        from fauxto.encoders.torch_runtime import TorchRuntime
+
+        weights = Path(self.checkpoint)
+        network = _network(weights if weights.is_dir() else checkpoints.fetch(self.source), self.side)
+        return TorchRuntime(network, self.device)
+
+
+def prepare(source: str, side: Side, device: str) -> Prepared:
+    folder = cache_folder("encoders") / f"{Path(source).name}-{checkpoints.identity(source)}-{side}-{device}-{_LAYOUT}"
+    record = folder / "prepared.json"
+    if not record.is_file():
+        from filelock import FileLock
+
+        with FileLock(f"{folder}.lock"):
+            if not record.is_file():
+                shutil.rmtree(folder, ignore_errors=True)
+                with whole(folder) as draft:
+                    draft.mkdir()
+                    (draft / record.name).write_text(json.dumps(_build(source, side, device, draft)))
+    return Prepared(folder, source, side, device, **json.loads(record.read_text()))
+
+
+def _build(source: str, side: Side, device: str, folder: Path) -> dict[str, Any]:
+    log.info("Preparing %s to read %s. This happens once.", source, side)
+    checkpoint = checkpoints.fetch(source)
+    from fauxto.encoders.networks import TextNetwork
+
+    network = _network(checkpoint, side)
+    rules = network.rules(folder / "tokenizer.json") if isinstance(network, TextNetwork) else network.rules
+    precision, cosine = "fp16", None
+    if device == "cpu":
+        from fauxto.encoders.conversion import convert
+
+        precision, cosine = convert(network, rules, folder / "model.xml")
+    return {"checkpoint": str(checkpoint), "precision": precision, "cosine": cosine, "settings": asdict(rules)}
+
+
+def _network(checkpoint: Path, side: Side) -> "PictureNetwork | TextNetwork":
+    from fauxto.encoders.networks import PictureNetwork, TextNetwork
+
+    return PictureNetwork(checkpoint) if side == "pictures" else TextNetwork(checkpoint)

@@ -1,0 +1,5 @@
+"""The errors that users see."""
+
+
+class FauxtoError(Exception):
+    """A problem that the user can fix. The message names the cause and needs no traceback."""

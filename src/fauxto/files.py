@@ -1,0 +1,49 @@
+"""Where the cache lives, and how files appear whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from fauxto.errors import FauxtoError
+
+PathLike = str | os.PathLike[str]
+EXAMPLES = Path(__file__).parent / "examples"
+
+
+def cache_folder(name: str) -> Path:
+    """A subfolder of the cache, made if need be."""
+    root = Path(os.environ.get("FAUXTO_CACHE") or user_cache_path("fauxto")).expanduser()
+    try:
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (root / name).mkdir(exist_ok=True)
+    except OSError as error:
+        raise FauxtoError(
+            f"Can't make the cache in {root}: {error.strerror}. Set FAUXTO_CACHE to a writable folder."
+        ) from error
+    return root / name
+
+
+@contextmanager
+def whole(target: PathLike) -> Iterator[Path]:
+    """Yield a draft path for a file or a new folder, which becomes `target` if the block succeeds."""
+    path = Path(target).resolve()
+    if path.exists() and not path.is_file():
+        raise FauxtoError(f"Can't write {target}: something that is not a file has that name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(path.parent, os.W_OK):
+        raise FauxtoError(f"Can't write {target}: its folder is read-only.")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        yield draft
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        draft.unlink(missing_ok=True)

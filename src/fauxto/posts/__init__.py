@@ -1,0 +1,1 @@
+"""Posts: tables and corpora in, results out, picture decoding and text cleaning."""

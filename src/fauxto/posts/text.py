@@ -1,0 +1,36 @@
+"""What of a post's text the encoders read."""
+
+import html
+import unicodedata
+
+import regex
+
+CLEANING = 1
+"""Saved with each detector. Raise it when `clean` changes what it returns."""
+
+# Chinese and Japanese put no space after a link or a handle.
+_LINK_TAIL = r"[^\s\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f]*+"
+_LINK = regex.compile(
+    rf"(?:https?:|\bwww\.|\bhttps?\.\.\.|(?<![a-z0-9.-])(?:[a-z0-9-]++\.)++[a-z]{{2,6}}\\?/){_LINK_TAIL}",
+    regex.IGNORECASE,
+)
+_MENTION = regex.compile(r"(?:\b(?:RT|MT|via) )?(?<![A-Za-z0-9_])@[\p{Latin}\d_]++(?:\.\w++)*+:?")
+_HASHTAG = regex.compile(r"(?<![A-Za-z0-9])#(\w++)#?")
+_WORD_BREAK = regex.compile(r"_|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
+_EMOJI = regex.compile(
+    r"(?:[#*0-9]\ufe0f?\u20e3"
+    r"|[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*+)"
+)
+_GAP = regex.compile(r"(?:[\s\p{Cc}\p{Cs}\u200b]|\\[nr])++")
+# Joiners stay: Persian and Indic scripts spell with them.
+_INVISIBLE = regex.compile(r"[[\p{Cf}\ufe0e\ufe0f]--[\u200c\u200d]]", regex.V1)
+
+
+def clean(text: str) -> str:
+    """Drop links, mentions and emoji, and spell out hashtags. Empty if no letter or digit is left."""
+    text = unicodedata.normalize("NFKC", _EMOJI.sub(" ", html.unescape(html.unescape(text))))
+    text = _INVISIBLE.sub("", _GAP.sub(" ", text))
+    text = _MENTION.sub(" ", _LINK.sub(" ", text))
+    text = _HASHTAG.sub(lambda tag: f" {_WORD_BREAK.sub(' ', tag[1])} ", text)
+    text = regex.sub(r" (?=[.,!?:;](?: |$))", "", " ".join(text.split()))
+    return text if any(character.isalnum() for character in text) else ""
