@@ -5,5 +5,5 @@ PICTURE_PIXELS = 250_000_000
 PICTURES_PER_POST = 50
 TEXT_CHARACTERS = 100_000
 LINE_CHARACTERS = 16_000_000
-WHOLE_TABLE_BYTES = 1_000_000_000
-"""For JSON and spreadsheets, which can't be read a row at a time."""
+TABLE_BYTES = 1_000_000_000
+"""Parquet has no limit."""

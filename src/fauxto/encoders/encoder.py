@@ -16,7 +16,8 @@ from fauxto.encoders.devices import pick_device
 from fauxto.encoders.prepared import Prepared, Runtime, Side, prepare
 from fauxto.encoders.preprocessing import TextRules
 from fauxto.errors import FauxtoError
-from fauxto.posts.pictures import Picture, PictureError, UnreadablePictures
+from fauxto.posts.pairs import Pair
+from fauxto.posts.pictures import Picture, UnreadablePictures
 from fauxto.progress import track
 
 Item = TypeVar("Item", bound=Hashable)
@@ -116,8 +117,8 @@ class PictureEncoder(Encoder[Picture]):
         for picture in batch:
             try:
                 image = picture.open()
-            except PictureError as error:
-                self._unreadable[picture] = str(error)
+            except UnreadablePictures as error:
+                self._unreadable.update(error.causes)
             else:
                 pixels[picture] = [rules.pixels(view) for view in (self._views(image) if self._views else [image])]
         if not pixels:
@@ -171,3 +172,17 @@ class Encoders:
 
 def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def encode_pairs(
+    pairs: Sequence[Pair], pictures: PictureEncoder, texts: TextEncoder
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """Both sides of each pair."""
+    sides = [pair.picture for pair in pairs], [pair.text for pair in pairs]
+    if len(pairs) > 1 or not (pictures.prepared and texts.prepared):
+        return pictures.encode(sides[0]), texts.encode(sides[1])
+    # One pair leaves cores idle, and most of its time goes on loading the two networks.
+    with ThreadPoolExecutor(1) as pool:
+        picture = pool.submit(pictures.encode, sides[0])
+        text = texts.encode(sides[1])
+        return picture.result(), text

@@ -39,15 +39,17 @@ def int8_tokens(model: ov.Model) -> ov.Model:
             quantised[tokens] = _to_bytes(tokens, weights.data.shape[1])
         node.output(0).replace(_linear(tokens, weights.data, *quantised[tokens]).output(0))
     model.validate_nodes_and_infer_types()
-    return _int8_tables(model)
+    return _int8_tables(_sigmoid_gelu(model))
 
 
 def _to_bytes(tokens: ov.Output, width: int) -> tuple[ov.Node, ov.Node, ov.Node]:
     """Each token as `low + span * levels`, with `levels` in 256 steps from 0 to 1, laid out as a picture."""
     low = ops.reduce_min(tokens, [2], True)
     span = ops.maximum(ops.subtract(ops.reduce_max(tokens, [2], True), low), np.float32(1e-12))
-    unit = ops.divide(ops.subtract(tokens, low), span)
-    zero, one = np.float32(0), np.float32(1)
+    zero, one, step = np.float32(0), np.float32(1), ops.multiply(span, np.float32(1 / 255))
+    # Zero must fall on a step. Most values are near it, and their rounding errors would otherwise add up.
+    low = ops.multiply(ops.round(ops.divide(low, step), "half_to_even"), step)
+    unit = ops.multiply(ops.subtract(tokens, low), ops.divide(one, span))
     levels = ops.fake_quantize(unit, zero, one, zero, one, 256)
     return ops.transpose(ops.reshape(levels, [1, 1, -1, width], False), [0, 3, 1, 2]), low, span
 
@@ -59,6 +61,17 @@ def _linear(tokens: ov.Output, weights: np.ndarray, levels: ov.Node, low: ov.Nod
     shape = ops.concat([ops.gather(ops.shape_of(tokens), [0, 1], 0), ops.constant([len(weights)], np.int64)], 0)
     row_sums = (integers * scale).sum(1)
     return ops.add(ops.multiply(ops.reshape(product, shape, False), span), ops.multiply(low, row_sums))
+
+
+def _sigmoid_gelu(model: ov.Model) -> ov.Model:
+    """Write GELU's tanh as the sigmoid that it equals, which OpenVINO computes several times faster on AVX2."""
+    slope = 2 * np.sqrt(2 / np.pi)
+    for node in model.get_ordered_ops():
+        if node.get_type_name() == "Gelu" and node.get_attributes()["approximation_mode"].lower() == "tanh":
+            x = node.input_value(0)
+            inner = ops.add(ops.multiply(ops.multiply(x, x), np.float32(0.044715 * slope)), np.float32(slope))
+            node.output(0).replace(ops.multiply(x, ops.sigmoid(ops.multiply(x, inner))).output(0))
+    return model
 
 
 def _int8_tables(model: ov.Model) -> ov.Model:

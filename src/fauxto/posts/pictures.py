@@ -50,17 +50,16 @@ class Picture:
             with path.open("rb") as file:
                 return cls(hashlib.file_digest(file, "sha256").hexdigest(), path)
         except OSError as error:
-            raise PictureError(f"{path.name} can't be read: {error.strerror}") from error
+            raise PictureError(f"{path.name[:200]} can't be read: {error.strerror}") from error
 
     def open(self) -> Image.Image:
         """The first frame in RGB, upright, on white. A large one is reduced, never below 512 pixels a side."""
         try:
             with self.path.open("rb") as file:
                 return _decode(file)
-        except PictureError as error:
-            raise PictureError(f"{self.path.name} {error}") from error
         except Exception as error:  # Decoders raise many types on a broken file.
-            raise PictureError(f"{self.path.name} is truncated or damaged ({error})") from error
+            cause = str(error) if isinstance(error, PictureError) else f"is truncated or damaged ({error})"
+            raise UnreadablePictures({self: cause}) from error
 
 
 def _decode(file: BinaryIO) -> Image.Image:
@@ -107,5 +106,5 @@ class UnreadablePictures(FauxtoError):
     """Some pictures of a batch didn't decode. The work on the others is kept, so call again without these."""
 
     def __init__(self, causes: dict[Picture, str]) -> None:
-        super().__init__("; ".join(causes.values()))
+        super().__init__("; ".join(f"{picture.path.name} {cause}" for picture, cause in causes.items()))
         self.causes = causes

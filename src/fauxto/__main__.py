@@ -1,0 +1,3 @@
+from fauxto.cli.main import main
+
+main()

@@ -1,0 +1,150 @@
+"""`fauxto check`, `fauxto demo` and `fauxto encoders`."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fauxto.cli import options
+from fauxto.cli.options import err, out, printable
+from fauxto.errors import FauxtoError
+from fauxto.files import EXAMPLES, whole
+from fauxto.progress import track
+
+if TYPE_CHECKING:
+    from fauxto.posts.post import Result
+
+_CAVEAT = "A low score means that nothing was found, never that a post is true."
+
+
+def check(
+    posts: Annotated[Path | None, typer.Argument(help="A table with text and image columns.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Results: .csv, .jsonl or .parquet.")] = None,
+    report: Annotated[Path | None, typer.Option(help="A ranked, self-contained HTML page.")] = None,
+    image: Annotated[list[Path] | None, typer.Option(help="A single post's picture. Repeatable.")] = None,
+    text: Annotated[str | None, typer.Option(help="A single post's text.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each result as a line of JSON.")] = False,
+    detector: options.DetectorName = "default",
+    device: options.Device = "auto",
+    no_cache: options.NoCache = False,
+    images: options.Images = None,
+    column: options.Column = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+) -> None:
+    """Score a table of posts, or one post given by --image and --text."""
+    from fauxto.checking.checker import load
+    from fauxto.posts.post import Post
+    from fauxto.posts.writing import write_results
+
+    started = time.monotonic()
+    if posts and not image and text is None:
+        if not (output or report or as_json):
+            raise FauxtoError("Say where the results go: -o results.csv, --report report.html, or both.")
+        table = options.read(posts, images, column, encoding, sheet)
+        source, schema = table, table.table.schema
+        if not len(table):
+            raise FauxtoError(f"{posts} has a header but no posts.")
+    elif image and text is not None and not posts:
+        source, schema = [Post(text, image)], None  # type: ignore[assignment]
+    else:
+        raise FauxtoError("Give either a table of posts, or both --image and --text.")
+    for given in image or [posts]:
+        options.require_distinct(given, output, report)
+
+    checker = load(detector, device=device, cache=not no_cache)
+    tally = _Tally()
+    results = tally.count(track(checker.check(source), "Checking posts", len(source)))
+    if as_json or not posts:
+        results = _printed(results, as_json)
+    with ExitStack() as stack:
+        if report:
+            from fauxto.report.queue import Report
+
+            draft, page = stack.enter_context(whole(report)), Report(f"Fauxto: {posts.name if posts else 'one post'}")
+            results = page.collect(results)
+        if output:
+            write_results(results, output, schema)
+        for _ in results:
+            pass
+        if report:
+            draft.write_bytes(page.html())
+    if posts:
+        tally.summarise(time.monotonic() - started, checker.encoders.precisions())
+    for path in filter(None, (output, report)):
+        err.print(f"Wrote {path}")
+    if tally.verdicts.total() == 0:
+        hint = " If the pictures are in another folder, name it with --images." if posts else ""
+        raise FauxtoError(f"No post could be scored: {tally.examples[0].error}.{hint}")
+
+
+def demo(
+    report: Annotated[Path, typer.Option(help="Where the HTML page goes.")] = Path("fauxto-demo.html"),
+    device: options.Device = "auto",
+) -> None:
+    """Check a dozen bundled posts, some true and some not."""
+    from rich.table import Table
+
+    import fauxto
+
+    results = list(fauxto.load(device=device).check(fauxto.read_posts(EXAMPLES / "posts.csv")))
+    fauxto.write_report(results, report, "Fauxto demo")
+    table = Table("Score", "Verdict", "Picture", "Text", box=None)
+    for result in sorted(results, key=lambda result: -(result.score or 0)):
+        cells = (f"{result.score:.2f}", result.verdict, result.post.images[0].name, result.post.text)
+        table.add_row(*cells, style="red" if result.verdict == "suspect" else None)
+    out.print(table)
+    out.print(f"\n{_CAVEAT}\nOpen {report} for the pictures and the reasons.")
+
+
+def encoders() -> None:
+    """List the encoders that have a short name."""
+    from rich.table import Table
+
+    from fauxto.encoders.registry import KNOWN
+
+    table = Table("Name", "Hub id", "Reads", "Licence", "About (MB)", box=None)
+    for known in KNOWN:
+        table.add_row(known.name, known.source, known.reads, known.licence, f"{known.megabytes:,}")
+    out.print(table)
+
+
+def _printed(results: Iterable["Result"], as_json: bool) -> Iterator["Result"]:
+    for result in results:
+        if as_json:
+            print(json.dumps(result.row()))
+        elif not result.error:
+            out.print(f"{result.verdict} (score {result.score:.2f})", style="bold")
+            out.print("\n".join(map(printable, result.reasons)), soft_wrap=True)
+        yield result
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.verdicts: Counter[str] = Counter()
+        self.errors = 0
+        self.examples: list[Result] = []
+
+    def count(self, results: Iterable["Result"]) -> Iterator["Result"]:
+        for result in results:
+            if result.verdict:
+                self.verdicts[result.verdict] += 1
+            else:
+                self.errors += 1
+                self.examples = [*self.examples, result][:3]
+            yield result
+
+    def summarise(self, seconds: float, precisions: set[str]) -> None:
+        how = f" ({'; '.join(sorted(precisions))})" if precisions else ""
+        counts = [f"{count:,} {verdict}" for verdict, count in sorted(self.verdicts.items())]
+        counts += [f"{self.errors:,} not scored"] if self.errors else []
+        total = self.verdicts.total() + self.errors
+        err.print(f"Checked {total:,} posts in {seconds:.1f} s{how}: {', '.join(counts)}.")
+        for result in self.examples:
+            err.print(printable(f"  id {result.id}: {result.error}"))
+        err.print(_CAVEAT)

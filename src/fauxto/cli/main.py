@@ -1,0 +1,48 @@
+"""The `fauxto` command."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from fauxto.cli import check, train
+from fauxto.cli.options import err, printable
+from fauxto.errors import FauxtoError
+from fauxto.progress import showing
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (check.demo, check.check, train.train, check.encoders):
+    app.command()(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("fauxto"))
+        raise typer.Exit
+
+
+@app.callback()
+def _fauxto(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Find misleading picture-and-text posts, offline."""
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        err.print(printable(record.getMessage()))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    log = logging.getLogger("fauxto")
+    log.setLevel(logging.INFO)
+    log.handlers, log.propagate = [_Notices()], False
+    try:
+        with showing(err):
+            app(arguments, prog_name="fauxto")
+    except (FauxtoError, OSError) as error:
+        err.print(printable(f"Error: {error}"), style="red")
+        sys.exit(1)

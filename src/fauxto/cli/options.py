@@ -1,0 +1,73 @@
+"""Options that several commands share, and the terminal."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from fauxto.errors import FauxtoError
+
+if TYPE_CHECKING:
+    from fauxto.posts.reading import PostTable
+
+# No markup: users' text is printed as it is.
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
+
+_READING = "Reading the table"
+Posts = Annotated[Path, typer.Argument(help="A table with text and image columns.", show_default=False)]
+Images = Annotated[
+    Path | None, typer.Option(help="A folder to find pictures in, subfolders included.", rich_help_panel=_READING)
+]
+Column = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ROLE=NAME", help="Name a column, as in text=Wortlaut. Repeatable.", rich_help_panel=_READING),
+]
+Labels = Annotated[
+    str | None,
+    typer.Option(help="What other labels mean, as in 0=fake,1=real,humor=skip.", rich_help_panel=_READING),
+]
+Encoding = Annotated[str | None, typer.Option(help="The text encoding, as in cp1251.", rich_help_panel=_READING)]
+Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook.", rich_help_panel=_READING)]
+DetectorName = Annotated[str, typer.Option("--detector", help="`default`, or a folder from `fauxto train`.")]
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write embeddings.")]
+Seed = Annotated[int, typer.Option(min=0, help="Fixes every random choice.")]
+
+
+def read(
+    path: Path,
+    images: Path | None,
+    column: list[str] | None,
+    encoding: str | None,
+    sheet: str | None,
+    labels: str | None = None,
+) -> "PostTable":
+    from fauxto.posts.reading import read_posts
+
+    columns = _pairs(column or [], "--column text=NAME")
+    meanings = _pairs(labels.split(",") if labels else [], "--labels 0=fake,1=real")
+    return read_posts(path, images, columns=columns, labels=meanings, encoding=encoding, sheet=sheet)
+
+
+def _pairs(items: list[str], example: str) -> dict[str, str]:
+    for item in items:
+        if "=" not in item:
+            raise FauxtoError(f"{item!r} needs an equals sign, as in {example}.")
+    return {key.strip(): value.strip() for key, _, value in (item.partition("=") for item in items)}
+
+
+def require_distinct(*paths: Path | None) -> None:
+    """So that no output replaces an input or another output."""
+    seen: list[Path] = []
+    for path in filter(None, paths):
+        if any(path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
+               for other in seen):
+            raise FauxtoError(f"{path} is named twice, and would be overwritten. Choose another name for the output.")
+        seen.append(path)
+
+
+def printable(text: str) -> str:
+    """Without the control characters that could drive a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

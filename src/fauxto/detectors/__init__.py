@@ -1,0 +1,1 @@
+"""Detectors: one protocol, its implementations, and their folders."""

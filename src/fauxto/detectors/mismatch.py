@@ -1,0 +1,60 @@
+"""The default detector: how badly the picture fits the text, as a calibrated probability."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fauxto.detectors.base import Judgement, State
+from fauxto.encoders.encoder import Encoders, encode_pairs, unit
+from fauxto.errors import FauxtoError
+from fauxto.posts.pairs import Pair
+from fauxto.posts.post import THRESHOLD
+
+_NO_WORDS = Judgement(0.0, "The text has no words to compare with the picture, so no mismatch is claimed.")
+
+
+def fits(pairs: Sequence[Pair], encoder: str, encoders: Encoders) -> np.ndarray:
+    """The cosine of each picture and its text.
+
+    For a long text it is halfway between the best passage's and the mean, so that every passage
+    counts, and one that says nothing about the picture doesn't condemn the post.
+    """
+    pictures, texts = encode_pairs(pairs, encoders.pictures(encoder), encoders.texts(encoder))
+    cosines = (unit(passages) @ unit(picture[0]) for picture, passages in zip(pictures, texts, strict=True))
+    return np.array([(each.max() + each.mean()) / 2 for each in cosines])
+
+
+@dataclass
+class Mismatch:
+    encoder: str
+    line: np.ndarray
+    """The slope and intercept that turn a fit into log-odds."""
+    true_fits: np.ndarray
+    """Percentiles 1 to 99 of the fit of true pairs."""
+    encoders: Encoders
+
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        fit = fits(pairs, self.encoder, self.encoders)
+        scores = 1 / (1 + np.exp(-(self.line[0] * fit + self.line[1])))
+        better = np.searchsorted(self.true_fits, fit)
+        return [
+            Judgement(float(score), _reason(score, rank)) if pair.text else _NO_WORDS
+            for pair, score, rank in zip(pairs, scores, better, strict=True)
+        ]
+
+    def state(self) -> State:
+        return State("mismatch", {"encoder": self.encoder}, {"line": self.line, "true_fits": self.true_fits})
+
+
+def restore(state: State, encoders: Encoders) -> Mismatch:
+    line, true_fits = state.weights["line"], state.weights["true_fits"]
+    if (line.shape, true_fits.shape) != ((2,), (99,)):
+        raise FauxtoError("its weights have the wrong shape")
+    return Mismatch(state.settings["encoder"], line, true_fits, encoders)
+
+
+def _reason(score: float, percentile: int) -> str:
+    if score >= THRESHOLD:
+        return f"The picture doesn't seem to show what the text says: {99 - percentile}% of true posts fit better."
+    return "No mismatch found between picture and text. That doesn't make the post true."

@@ -1,0 +1,58 @@
+"""The two records that everything else passes around."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from fauxto.files import PathLike
+
+Verdict = Literal["suspect", "unsure", "unflagged"]
+THRESHOLD = 0.5
+"""For every detector, this score and above counts as fake."""
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    text: str
+    image: PathLike | Sequence[PathLike]
+    """One picture file or several."""
+    id: str = ""
+    label: str | None = None
+    """`fake`, `real`, or what the table said where that was not understood."""
+    event: str | None = None
+    date: str | None = None
+    url: str | None = None
+    error: str | None = None
+    """Why the row that this post came from can't be used."""
+    fields: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """The row as it stood in the user's table."""
+
+    @property
+    def images(self) -> tuple[Path, ...]:
+        if isinstance(self.image, str | os.PathLike):
+            return (Path(self.image),)
+        return tuple(Path(image) for image in self.image)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    id: str
+    score: float | None = None
+    """0 to 1, higher is more suspect. A low score means that nothing was found, never that the post is true."""
+    verdict: Verdict | None = None
+    reasons: tuple[str, ...] = ()
+    group: str | None = None
+    match_id: str | None = None
+    error: str | None = None
+    post: Post = field(kw_only=True, repr=False)
+    picture: Path | None = field(default=None, kw_only=True, repr=False)
+    """Of the post's pictures, the one that gave the score."""
+
+    def row(self) -> dict[str, Any]:
+        """The result columns."""
+        return {name: getattr(self, name) for name in RESULT_COLUMNS}
+
+
+RESULT_COLUMNS = ("id", "score", "verdict", "reasons", "group", "match_id", "error")

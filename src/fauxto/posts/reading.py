@@ -1,0 +1,78 @@
+"""A user's table as posts."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from fauxto.errors import FauxtoError
+from fauxto.files import PathLike
+from fauxto.posts import labels as label_words
+from fauxto.posts.columns import Columns
+from fauxto.posts.finder import PictureFinder
+from fauxto.posts.pictures import PictureError
+from fauxto.posts.post import Post
+from fauxto.posts.tables import Row, Table, as_text, open_table
+from fauxto.posts.writing import unguarded
+
+
+class PostTable:
+    """Posts streamed from a file, in its order, as often as they are asked for."""
+
+    def __init__(self, table: Table, roles: dict[str, str], finder: PictureFinder, labels: dict[str, str]) -> None:
+        self.table = table
+        self._roles = roles
+        self._finder = finder
+        self._labels = labels
+
+    def __iter__(self) -> Iterator[Post]:
+        return (self._post(row, number) for number, row in enumerate(self.table.rows(), 1))
+
+    def __len__(self) -> int:
+        return self._length
+
+    @cached_property
+    def _length(self) -> int:
+        return sum(1 for _ in self.table.rows())
+
+    def _post(self, row: Row, number: int) -> Post:
+        cells = {role: as_text(row.cells[name]) for role, name in self._roles.items()}
+        images: tuple[Path, ...] = ()
+        error = row.error
+        try:
+            images = self._finder.find(row.cells[self._roles["image"]])
+        except PictureError as problem:
+            error = error or str(problem)
+        event, date, url = (cells.get(role, "").strip() or None for role in ("event", "date", "url"))
+        identity = cells["id"] if cells.get("id", "").strip() else str(number)
+        return Post(unguarded(cells["text"]), images, identity, self._label(cells), event, date, url, error, row.cells)
+
+    def _label(self, cells: dict[str, str]) -> str | None:
+        """A table may give its labels twice, as codes and as words."""
+        typed = [label for role in ("label", "label_name") if (label := cells.get(role, "").strip())]
+        known = [self._labels[label.casefold()] for label in typed if label.casefold() in self._labels]
+        return next(iter(known + typed), None)
+
+
+def read_posts(
+    path: PathLike,
+    images: PathLike | None = None,
+    *,
+    columns: Mapping[str, str] | None = None,
+    labels: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> PostTable:
+    """Read a table of posts. A row that can't be used keeps its place, as a post with an `error`.
+
+    images: a folder to look for pictures in, subfolders included, besides the table's own.
+    columns: column names for roles that aren't recognised, as in `{"text": "Wortlaut"}`.
+    labels: what other labels than fake, false, real and true mean, as in `{"0": "fake", "humor": "skip"}`.
+    """
+    file = Path(path).expanduser().absolute()
+    folder = Path(images).expanduser().absolute() if images else None
+    if folder and not folder.is_dir():
+        raise FauxtoError(f"There is no folder of pictures at {images}.")
+    chosen = Columns(columns or {})
+    table = open_table(file, chosen, encoding, sheet)
+    finder = PictureFinder(file.parent, folder)
+    return PostTable(table, chosen.roles(table.header), finder, label_words.meanings(labels))

@@ -1,0 +1,184 @@
+"""Tables in every format that users save, as a header and a stream of rows."""
+
+import json
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fauxto import limits
+from fauxto.errors import FauxtoError
+from fauxto.posts import delimited
+from fauxto.posts.columns import Columns
+
+log = logging.getLogger("fauxto")
+
+
+class Row(NamedTuple):
+    cells: dict[str, Any]
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: Callable[[], Iterator[Row]]
+    schema: Any = None
+    """A Parquet file's own column types."""
+
+
+def open_table(path: Path, columns: Columns, encoding: str | None = None, sheet: str | None = None) -> Table:
+    if not path.is_file():
+        raise FauxtoError(f"{path} is a folder, not a table." if path.is_dir() else f"There is no file at {path}.")
+    if path.stat().st_size == 0:
+        raise FauxtoError(f"{path} is empty.")
+    suffix = path.suffix.lower()
+    if suffix in (".parquet", ".pq"):
+        return _parquet(path)
+    if path.stat().st_size > limits.TABLE_BYTES:
+        raise FauxtoError(f"{path} is over the limit of {limits.TABLE_BYTES:,} bytes. Split it, or use Parquet.")
+    if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+        return _spreadsheet(path, columns, sheet)
+    encoding = encoding or _encoding(path)
+    if suffix == ".json":
+        return _json(path, encoding)
+    if suffix in (".jsonl", ".ndjson"):
+        return _objects(lambda: _json_lines(path, encoding))
+    return _grid(lambda: _text(path, encoding, lambda file: delimited.records(file, columns)))
+
+
+def as_text(value: Any) -> str:
+    """A cell as its user sees it: no `.0` on a whole number, and nothing for a missing value."""
+    if isinstance(value, float):
+        return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
+
+
+def _encoding(path: Path) -> str:
+    from charset_normalizer import from_path
+
+    match = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
+    if match is None:
+        raise _undecodable(path, "UTF-8, UTF-16 or Windows-1252")
+    if match.encoding == "cp1252":
+        log.info("%s is not UTF-8, and is read as Windows-1252. --encoding names another.", path.name)
+    return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _undecodable(path: Path, encoding: str) -> FauxtoError:
+    return FauxtoError(
+        f"{path} is not text in {encoding}. Save it as CSV UTF-8, or name its encoding, as in --encoding cp1251."
+    )
+
+
+def _text(path: Path, encoding: str, read: Callable[[Any], Iterable[Any]]) -> Iterator[Any]:
+    try:
+        with path.open(encoding=encoding, newline="") as file:
+            yield from read(file)
+    except (UnicodeError, LookupError) as error:
+        raise _undecodable(path, encoding) from error
+
+
+def _grid(records: Callable[[], Iterator[list[Any]]]) -> Table:
+    """A table from a header row and the rows under it."""
+    header: list[str] = []
+    for number, cell in enumerate(next(records()), 1):
+        name = as_text(cell).strip() or f"column {number}"
+        while name in header:
+            name += " "  # Still the same name to `Columns`, so a doubled text column is refused.
+        header.append(name)
+
+    def rows() -> Iterator[Row]:
+        for cells in islice(records(), 1, None):
+            if not any(cell.strip() for cell in cells):
+                continue
+            error, width = None, len(header)
+            if any(cell.strip() for cell in cells[width:]):
+                error = f"the row has {len(cells)} cells and the header {width}: quote a text that holds a separator"
+                cells[width - 1] = ",".join(cells[width - 1 :])
+            yield Row(dict(zip_longest(header, cells[:width], fillvalue="")), error)
+
+    return Table(header, rows)
+
+
+def _spreadsheet(path: Path, columns: Columns, sheet: str | None) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_path(path)
+        if sheet is not None and sheet not in book.sheet_names:
+            raise FauxtoError(f"{path} has no sheet {sheet!r}. It has: {', '.join(book.sheet_names)}.")
+        sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)}
+    except CalamineError as error:
+        raise FauxtoError(f"{path} can't be read as a spreadsheet: {error}") from error
+
+    def cells(name: str, start: int = 0, stop: int | None = None) -> Iterator[list[str]]:
+        rows = sheets[name].iter_rows() if sheets[name].height else ()
+        return ([as_text(cell) for cell in row] for row in islice(rows, start, stop))
+
+    starts: dict[str, int] = {}
+    for name in sheets:
+        for number, row in enumerate(cells(name, stop=delimited.TITLE_ROWS)):
+            if columns.is_header(row):
+                starts.setdefault(name, number)
+    if not starts:
+        raise columns.no_header(next(cells(next(iter(sheets))), []))
+    if len(starts) > 1:
+        raise FauxtoError(f"{path} has posts on several sheets: {', '.join(starts)}. Choose one with --sheet.")
+    return _grid(lambda: cells(*next(iter(starts.items()))))
+
+
+def _parquet(path: Path) -> Table:
+    import pyarrow
+    import pyarrow.parquet
+
+    def batches() -> Iterator[Any]:
+        try:
+            with pyarrow.parquet.ParquetFile(path) as file:
+                yield file.schema_arrow
+                yield from file.iter_batches(4096)
+        except (pyarrow.ArrowException, OSError) as error:
+            raise FauxtoError(f"{path} can't be read as Parquet: {error}") from error
+
+    schema = next(batches())
+    return Table(
+        schema.names, lambda: (Row(row) for batch in islice(batches(), 1, None) for row in batch.to_pylist()), schema
+    )
+
+
+def _json(path: Path, encoding: str) -> Table:
+    try:
+        (document,) = _text(path, encoding, lambda file: [json.load(file)])
+    except (ValueError, RecursionError) as error:
+        raise FauxtoError(f"{path} is not valid JSON: {error}. Name a file with a post a line .jsonl.") from error
+    if isinstance(document, dict):
+        lists = [value for value in document.values() if value and isinstance(value, list) and isinstance(value[0], dict)]
+        document = lists[0] if len(lists) == 1 else [document]
+    if not isinstance(document, list):
+        raise FauxtoError(f"{path} must hold a list of posts.")
+    return _objects(lambda: map(_object_row, document))
+
+
+def _json_lines(path: Path, encoding: str) -> Iterator[Row]:
+    for number, line in enumerate(_text(path, encoding, delimited.lines), 1):
+        if line.strip():
+            try:
+                yield _object_row(json.loads(line))
+            except (ValueError, RecursionError) as error:
+                yield Row({}, f"line {number} is not valid JSON ({getattr(error, 'msg', error)}): {line[:200].strip()}")
+
+
+def _object_row(value: Any) -> Row:
+    return Row(value) if isinstance(value, dict) else Row({}, f"the row is not a JSON object: {as_text(value)[:200]}")
+
+
+def _objects(rows: Callable[[], Iterator[Row]]) -> Table:
+    """A table from objects whose keys may differ."""
+    blank = {name: None for row in rows() for name in row.cells}
+    if not blank and (first := next(rows(), None)) and first.error:
+        raise FauxtoError(f"The table can't be read: {first.error}")
+    return Table(list(blank), lambda: (Row(blank | row.cells, row.error) for row in rows()))

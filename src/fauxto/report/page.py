@@ -1,0 +1,41 @@
+"""What all pages share: escaping, thumbnails, and a policy that lets them load nothing."""
+
+import base64
+import io
+import secrets
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from fauxto.errors import FauxtoError
+from fauxto.posts.pictures import Picture
+from fauxto.progress import track
+
+_templates = Environment(loader=PackageLoader("fauxto.report"), autoescape=True, undefined=StrictUndefined)
+_templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+
+def render(template: str, **values: Any) -> bytes:
+    page = _templates.get_template(template).render(nonce=secrets.token_urlsafe(), **values)
+    return page.encode(errors="replace")
+
+
+def thumbnails(paths: Sequence[Path]) -> list[str | None]:
+    """A data URL for each picture that can still be read."""
+    with ThreadPoolExecutor(4) as pool:
+        return list(track(pool.map(_thumbnail, paths), "Making thumbnails", len(paths)))
+
+
+def _thumbnail(path: Path) -> str | None:
+    try:
+        image = Picture.at(path).open()
+    except FauxtoError:
+        return None
+    image.thumbnail((320, 240))
+    image.info.clear()
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=70)
+    return f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"

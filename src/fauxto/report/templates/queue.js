@@ -1,0 +1,74 @@
+"use strict";
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+// Users' text enters the page only as text nodes.
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+function textOf(text) {
+  const node = element("p", "text", text);
+  node.dir = "auto";
+  return node;
+}
+
+// Draws the first items, and the rest a step at a time, so that the page's cost doesn't grow with the table.
+function paged(parent, items, draw, first, step, noun) {
+  let shown = 0;
+  const more = element("button", "more");
+  const show = (n) => {
+    more.before(...items.slice(shown, shown + n).map(draw));
+    shown += n;
+    more.hidden = shown >= items.length;
+    more.textContent = `Show more (${count(items.length - shown, noun)} left)`;
+  };
+  more.onclick = () => show(step);
+  parent.replaceChildren(more);
+  show(first);
+  return parent;
+}
+
+function picture(source, name) {
+  if (!source) return element("p", "soft", "This picture is not in the page. Open the file to see it.");
+  const image = Object.assign(new Image(), { src: source, alt: `Show or blur ${name}` });
+  const button = element("button", "picture", image);
+  button.setAttribute("aria-pressed", "false");
+  return button;
+}
+
+function post([score, id, verdict, text, reasons]) {
+  return element("div", "post",
+    element("div", `score ${verdict}`, element("b", "", (Math.floor(score * 100 + 1e-9) / 100).toFixed(2)), verdict),
+    element("div", "", textOf(text),
+      ...reasons.map((reason) => element("p", "soft reason", data.reasons[reason])),
+      element("p", "soft", `id ${id}`)));
+}
+
+function card({ name, posts, rank }) {
+  const caption = element("figcaption", "soft", `#${rank + 1} · ${name} · ${count(posts.length, "post")}`);
+  return element("article", "card",
+    element("figure", "", picture(data.pictures[rank], name), caption),
+    paged(element("div", "posts"), posts, post, 3, 50, "post"));
+}
+
+function filter() {
+  const words = byId("search").value.trim().toLowerCase();
+  const wanted = byId("verdict").value;
+  const cards = data.cards.map((each, rank) => ({
+    ...each, rank,
+    posts: each.posts.filter(([, id, verdict, text]) =>
+      (!wanted || verdict === wanted) && (!words || `${text} ${id} ${each.name}`.toLowerCase().includes(words))),
+  })).filter((each) => each.posts.length);
+  byId("found").textContent = count(cards.length, "picture");
+  paged(byId("cards"), cards, card, 50, 100, "picture");
+}
+
+byId("search").oninput = byId("verdict").onchange = filter;
+filter();
+paged(byId("errors"), data.errors, ([id, text, error]) =>
+  element("div", "post", element("div", "", textOf(text), element("p", "soft", `id ${id}: ${error}`))), 20, 200, "row");
