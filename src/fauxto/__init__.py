@@ -1,8 +1,8 @@
 """Find misleading picture-and-text posts, offline.
 
-    detector = fauxto.load()
-    for result in detector.check(fauxto.read_posts("posts.csv")):
-        print(result.id, result.score, result.reasons)
+detector = fauxto.load()
+for result in detector.check(fauxto.read_posts("posts.csv")):
+    print(result.id, result.score, result.reasons)
 """
 
 import importlib

@@ -21,8 +21,15 @@ def showing(console: "Console | None" = None) -> Iterator[None]:
 
     console = console or Console(stderr=True)
     columns = (bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn())
-    display = bars.Progress(*columns, bars.TimeRemainingColumn(), console=console, transient=True,
-                            refresh_per_second=4, redirect_stdout=False, disable=not console.is_terminal)
+    display = bars.Progress(
+        *columns,
+        bars.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
     token = _display.set(display)
     try:
         yield

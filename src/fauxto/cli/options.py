@@ -62,8 +62,10 @@ def require_distinct(*paths: Path | None) -> None:
     """So that no output replaces an input or another output."""
     seen: list[Path] = []
     for path in filter(None, paths):
-        if any(path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
-               for other in seen):
+        if any(
+            path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
+            for other in seen
+        ):
             raise FauxtoError(f"{path} is named twice, and would be overwritten. Choose another name for the output.")
         seen.append(path)
 

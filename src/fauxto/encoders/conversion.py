@@ -38,8 +38,11 @@ def convert(network: nn.Module, rules: PictureRules | TextRules, target: Path) -
         for name, recipe in recipes.items():
             candidate = recipe(graph.clone())
             cosines, seconds = _trial(candidate, probes, expected)
-            quantised = any(node.get_element_type() in (ov.Type.i8, ov.Type.u8) and node.get_type_name() == "Constant"
-                            for node in candidate.get_ops() if node.get_output_size() == 1)
+            quantised = any(
+                node.get_element_type() in (ov.Type.i8, ov.Type.u8) and node.get_type_name() == "Constant"
+                for node in candidate.get_ops()
+                if node.get_output_size() == 1
+            )
             if cosines.mean() >= MEAN_COSINE and cosines.min() >= WORST_COSINE and quantised == (name != "fp32"):
                 faithful.append((seconds, name, float(cosines.mean()), candidate))
         if faithful:

@@ -56,6 +56,10 @@ class Encoder(ABC, Generic[Item]):
             found.update(self._compute(missing))
         return [found[item] for item in items]
 
+    def directions(self, items: Sequence[Item]) -> np.ndarray:
+        """A vector of length 1 for each item."""
+        return unit(np.stack([unit(rows).mean(0) for rows in self.encode(items)]))
+
     def _compute(self, items: list[Item]) -> dict[Item, np.ndarray]:
         items = self._ordered(items)
         size = self.cpu_batch if self.prepared.device == "cpu" else _GPU_BATCH

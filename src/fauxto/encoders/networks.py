@@ -65,7 +65,9 @@ class TextNetwork(nn.Module):
         """Write the tokenizer to a file, and return the rules that use it."""
         tokenizer = getattr(self._tokenizer, "backend_tokenizer", None)
         if tokenizer is None and not (self._folder / "tokenizer.json").is_file():
-            raise FauxtoError(f"{self._folder} has no tokenizer.json. Copy it from the model that this one is based on.")
+            raise FauxtoError(
+                f"{self._folder} has no tokenizer.json. Copy it from the model that this one is based on."
+            )
         tokenizer = tokenizer or Tokenizer.from_file(str(self._folder / "tokenizer.json"))
         tokenizer.save(str(tokenizer_file), pretty=False)
         siglip = self.kind == "siglip"

@@ -60,9 +60,11 @@ class Prepared:
             return OpenVinoRuntime(self.folder / "model.xml")
         from fauxto.encoders.torch_runtime import TorchRuntime
 
+        return TorchRuntime(self.network(), self.device)
+
+    def network(self) -> "PictureNetwork | TextNetwork":
         weights = Path(self.checkpoint)
-        network = _network(weights if weights.is_dir() else checkpoints.fetch(self.source), self.side)
-        return TorchRuntime(network, self.device)
+        return _network(weights if weights.is_dir() else checkpoints.fetch(self.source), self.side)
 
 
 def prepare(source: str, side: Side, device: str) -> Prepared:

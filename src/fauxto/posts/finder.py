@@ -50,7 +50,9 @@ class PictureFinder:
         if self._images:
             folders = _folded(typed.parent.as_posix())
             below = self._index(self._images, deep=True).get(_folded(typed.name), [])
-            found = [path for path in below if folders == "." or _folded(path.parent.as_posix()).endswith(f"/{folders}")]
+            found = [
+                path for path in below if folders == "." or _folded(path.parent.as_posix()).endswith(f"/{folders}")
+            ]
         found = found or self._index(places[-1].parent, deep=False).get(_folded(typed.name), [])
         for other in found[1:]:
             if not filecmp.cmp(found[0], other, shallow=False):

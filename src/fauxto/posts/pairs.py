@@ -1,13 +1,17 @@
 """A post as detectors see it: its cleaned text beside each of its pictures."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from fauxto import limits
-from fauxto.posts.pictures import Picture, PictureError
+from fauxto.posts.pictures import Picture, PictureError, UnreadablePictures
 from fauxto.posts.post import Post
 from fauxto.posts.text import clean
+from fauxto.posts.writing import chunks
+from fauxto.progress import track
 
 
 class Pair(NamedTuple):
@@ -22,7 +26,9 @@ class Paired:
     """What was left out, and why. With no pairs, this is the post's error."""
 
     def drop(self, causes: dict[Picture, str]) -> None:
-        self.problems += [f"{pair.picture.path.name} {causes[pair.picture]}" for pair in self.pairs if pair.picture in causes]
+        self.problems += [
+            f"{pair.picture.path.name} {causes[pair.picture]}" for pair in self.pairs if pair.picture in causes
+        ]
         self.pairs = [pair for pair in self.pairs if pair.picture not in causes]
 
 
@@ -46,3 +52,33 @@ class Pairing:
             except PictureError as error:
                 paired.problems.append(str(error))
         return paired
+
+
+def usable(posts: Iterable[Post]) -> tuple[list[Post], list[tuple[Post, str]]]:
+    """The posts that can be scored, each with only its readable pictures, and the others with the cause."""
+    pairing = Pairing()
+    paired = [(post, pairing(post)) for post in posts]
+    pictures = list(dict.fromkeys(pair.picture for _, each in paired for pair in each.pairs))
+    causes: dict[Picture, str] = {}
+
+    def try_out(picture: Picture) -> None:
+        try:
+            picture.open()
+        except UnreadablePictures as error:
+            causes.update(error.causes)
+
+    with ThreadPoolExecutor() as pool:
+        for chunk in track(chunks(pictures, 256), "Reading pictures", -(-len(pictures) // 256)):
+            list(pool.map(try_out, chunk))
+    for _, each in paired:
+        each.drop(causes)
+    return (
+        [replace(post, image=[pair.picture.path for pair in each.pairs]) for post, each in paired if each.pairs],
+        [(post, "; ".join(each.problems)) for post, each in paired if not each.pairs],
+    )
+
+
+def lead_pairs(posts: Iterable[Post]) -> list[Pair]:
+    """Each usable post's text with its first picture."""
+    pairing = Pairing()
+    return [pairing(post).pairs[0] for post in posts]

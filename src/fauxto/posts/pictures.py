@@ -90,8 +90,10 @@ def _what_it_is(head: bytes) -> str:
 def _to_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these to 255.
         values = np.asarray(image)
-        white = 65535 if image.mode.startswith("I;16") else next(
-            (top for top in (1, 255, 65535) if values.max() <= top), values.max()
+        white = (
+            65535
+            if image.mode.startswith("I;16")
+            else next((top for top in (1, 255, 65535) if values.max() <= top), values.max())
         )
         image = Image.fromarray((values * np.float32(255 / white)).clip(0, 255).round().astype(np.uint8))
     if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):

@@ -156,7 +156,9 @@ def _json(path: Path, encoding: str) -> Table:
     except (ValueError, RecursionError) as error:
         raise FauxtoError(f"{path} is not valid JSON: {error}. Name a file with a post a line .jsonl.") from error
     if isinstance(document, dict):
-        lists = [value for value in document.values() if value and isinstance(value, list) and isinstance(value[0], dict)]
+        lists = [
+            value for value in document.values() if value and isinstance(value, list) and isinstance(value[0], dict)
+        ]
         document = lists[0] if len(lists) == 1 else [document]
     if not isinstance(document, list):
         raise FauxtoError(f"{path} must hold a list of posts.")

@@ -101,7 +101,9 @@ def _parquet(rows: Rows, header: list[str], path: Path, schema: Any) -> None:
 
     with pq.ParquetWriter(path, layout) as writer:
         for chunk in chunks(rows, 8192):
-            writer.write_table(pa.table({name: [cell(name, row.get(name)) for row in chunk] for name in header}, layout))
+            writer.write_table(
+                pa.table({name: [cell(name, row.get(name)) for row in chunk] for name in header}, layout)
+            )
 
 
 _WRITERS: dict[str, Callable[[Rows, list[str], Path, Any], None]] = {

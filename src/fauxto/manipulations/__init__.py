@@ -1,0 +1,1 @@
+"""Seeded ways to alter real posts, used by training and by testing alike."""

@@ -1,0 +1,60 @@
+"""What every manipulation takes and returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fauxto.encoders import registry
+from fauxto.encoders.encoder import Encoders
+from fauxto.manipulations.kinship import families
+from fauxto.posts.labels import FAKE
+from fauxto.posts.pairs import Pair, lead_pairs
+from fauxto.posts.post import Post
+
+
+@dataclass
+class Material:
+    """Usable posts of one split. Those not labelled fake are altered, and all of them lend their parts."""
+
+    posts: Sequence[Post]
+    encoders: Encoders
+    encoder: str = registry.DEFAULT
+    """Tells which pictures and texts are alike."""
+
+    @cached_property
+    def targets(self) -> list[int]:
+        return [number for number, post in enumerate(self.posts) if post.label != FAKE]
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return lead_pairs(self.posts)
+
+    @cached_property
+    def families(self) -> np.ndarray:
+        return families(self.posts, self.encoders.pictures(self.encoder))
+
+    def altered(self, name: str, label: str | None, change: Callable[[int], dict[str, Any] | None]) -> "Manipulated":
+        """change: gives the fields to replace in the post at a position, or None if it can't be altered."""
+        posts = {}
+        for number in self.targets:
+            if fields := change(number):
+                original = self.posts[number]
+                posts[number] = replace(original, id=f"{original.id}:{name}", label=label, fields={}, **fields)
+        return Manipulated(name, list(posts.values()), list(posts), len(self.targets) - len(posts))
+
+
+@dataclass(frozen=True)
+class Manipulated:
+    name: str
+    posts: list[Post]
+    origins: list[int]
+    """The position in the material of the post that each one was made from."""
+    skipped: int
+    """How many posts couldn't be altered."""
+
+
+Manipulation = Callable[[Material, int], Manipulated]
+"""The second argument is the seed."""

@@ -1,0 +1,1 @@
+"""Fitting detectors to posts."""

@@ -1,0 +1,65 @@
+"""The default detector with the real SigLIP 2, which is downloaded on first use."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import fauxto
+from fauxto.files import EXAMPLES
+
+FALSE_CAPTIONS = {"collins-final", "launch-flood", "cat-shark", "hubble-protest"}
+
+
+@pytest.fixture(scope="module")
+def checker():
+    checker = fauxto.load(device="cpu")
+    checker.check_one("warm up", EXAMPLES / "cat.jpg")
+    return checker
+
+
+def test_the_demo_flags_its_false_captions(checker, cli, tmp_path):
+    results = list(checker.check(fauxto.read_posts(EXAMPLES / "posts.csv")))
+    assert {result.id for result in results if result.verdict == "suspect"} == FALSE_CAPTIONS
+    assert all("int8" in precision for precision in checker.encoders.precisions())
+    run = cli("demo", "--report", tmp_path / "demo.html")
+    assert run.code == 0 and "suspect" in run.out and (tmp_path / "demo.html").is_file()
+
+
+@pytest.mark.parametrize("text", ["Un gato atigrado", "قطة ذات عيون خضراء", "हरी आँखों वाली बिल्ली", "一只绿眼睛的猫"])
+def test_other_languages_are_understood(checker, text):
+    assert (
+        checker.check_one(text, EXAMPLES / "cat.jpg").score + 0.3
+        < checker.check_one(text, EXAMPLES / "rocket.jpg").score
+    )
+
+
+def test_the_last_sentence_of_a_long_text_counts(checker):
+    filler = "Thanks to everyone who wrote in last week, and sorry that the reply has taken so long. " * 8
+    fitting, false = (
+        checker.check_one(filler + ending, EXAMPLES / "cat.jpg").score
+        for ending in ("Here is a close-up photo of my tabby cat.", "Here is a rocket on its launch pad.")
+    )
+    assert fitting + 0.1 < false
+
+
+def test_a_warm_run_opens_no_connection_and_needs_no_torch(checker, tmp_path):
+    script = f"""
+import json, sys
+events = []
+def watch(event, arguments):
+    if event.startswith(("socket.connect", "socket.getaddr", "socket.send", "subprocess", "os.fork")):
+        events.append(event)
+        raise RuntimeError(event)
+sys.addaudithook(watch)
+import fauxto
+result = fauxto.load(device="cpu", cache=False).check_one("a cat", {str(EXAMPLES / "cat.jpg")!r})
+print(json.dumps([result.verdict, events, [name for name in ("torch", "openvino_telemetry") if sys.modules.get(name)]]))
+"""
+    # Telemetry keeps quiet by itself where it sees a CI variable, and keeps its files in the home folder.
+    environment = {"FAUXTO_CACHE": os.environ["FAUXTO_CACHE"], "HOME": str(tmp_path)}
+    run = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
+    assert json.loads(run.stdout) == ["unflagged", [], []]
+    assert list(tmp_path.iterdir()) == []
