@@ -19,6 +19,7 @@ words = st.lists(st.text(st.characters(categories=["Ll", "Lu", "Lo", "Nd"]), min
         ("one\\ntwo\r\nthree\u00a0four\u200bfive", "one two three four five"),
         ("write to a@b.org, or see bit.ly/x pic.twitter.com/y", "write to a@b.org, or see"),
         ("@a @b https://example.org 😮👍🏽 🇳🇵 1️⃣ !!", ""),
+        ('<p>See <a href="https://a.org">this</a><br/>now</p>', "See this now"),
         ("", ""),
     ],
 )

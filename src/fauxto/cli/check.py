@@ -54,7 +54,7 @@ def check(
         source, schema = [Post(text, image)], None  # type: ignore[assignment]
     else:
         raise FauxtoError("Give either a table of posts, or both --image and --text.")
-    for given in image or [posts]:
+    for given in [posts, *(image or [])]:
         options.require_distinct(given, output, report)
 
     checker = load(detector, device=device, cache=not no_cache)

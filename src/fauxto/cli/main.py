@@ -1,5 +1,6 @@
 """The `fauxto` command."""
 
+import io
 import logging
 import sys
 from typing import Annotated
@@ -37,6 +38,8 @@ class _Notices(logging.Handler):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every script.
     log = logging.getLogger("fauxto")
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [_Notices()], False

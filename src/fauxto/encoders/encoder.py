@@ -170,7 +170,7 @@ class Encoders:
 
     def precisions(self) -> set[str]:
         """How the encoders that have been used so far compute."""
-        used = [*self._pictures.values(), *self._texts.values()]
+        used: list[Encoder] = [*self._pictures.values(), *self._texts.values()]
         return {f"{one.prepared.device}, {one.prepared.precision}" for one in used if "prepared" in vars(one)}
 
 

@@ -21,7 +21,8 @@ class OpenVinoRuntime:
     """Call it from `workers` threads: each keeps one inference stream busy."""
 
     def __init__(self, model: "Path | ov.Model") -> None:
-        self._compiled = ov.Core().compile_model(model, "CPU", _SETTINGS)
+        saved = {"CACHE_DIR": str(model.parent)} if isinstance(model, Path) else {}
+        self._compiled = ov.Core().compile_model(model, "CPU", _SETTINGS | saved)
         self._requests: list[ov.InferRequest] = []
         self._lock = threading.Lock()
         # The extra thread decodes while the others wait for the network.

@@ -112,7 +112,10 @@ def _spreadsheet(path: Path, columns: Columns, sheet: str | None) -> Table:
         book = CalamineWorkbook.from_path(path)
         if sheet is not None and sheet not in book.sheet_names:
             raise FauxtoError(f"{path} has no sheet {sheet!r}. It has: {', '.join(book.sheet_names)}.")
-        sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in ([sheet] if sheet else book.sheet_names)
+        }
     except CalamineError as error:
         raise FauxtoError(f"{path} can't be read as a spreadsheet: {error}") from error
 

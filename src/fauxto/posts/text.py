@@ -14,6 +14,7 @@ _LINK = regex.compile(
     rf"(?:https?:|\bwww\.|\bhttps?\.\.\.|(?<![a-z0-9.-])(?:[a-z0-9-]++\.)++[a-z]{{2,6}}\\?/){_LINK_TAIL}",
     regex.IGNORECASE,
 )
+_MARKUP = regex.compile(r"</?(?:a|b|br|div|em|i|img|p|span|strong|u)(?: [^<>]{0,500})?/?>", regex.IGNORECASE)
 _MENTION = regex.compile(r"(?:\b(?:RT|MT|via) )?(?<![A-Za-z0-9_])@[\p{Latin}\d_]++(?:\.\w++)*+:?")
 _HASHTAG = regex.compile(r"(?<![A-Za-z0-9])#(\w++)#?")
 _WORD_BREAK = regex.compile(r"_|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
@@ -27,10 +28,10 @@ _INVISIBLE = regex.compile(r"[[\p{Cf}\ufe0e\ufe0f]--[\u200c\u200d]]", regex.V1)
 
 
 def clean(text: str) -> str:
-    """Drop links, mentions and emoji, and spell out hashtags. Empty if no letter or digit is left."""
+    """Drop links, markup, mentions and emoji, and spell out hashtags. Empty if no letter or digit is left."""
     text = unicodedata.normalize("NFKC", _EMOJI.sub(" ", html.unescape(html.unescape(text))))
     text = _INVISIBLE.sub("", _GAP.sub(" ", text))
-    text = _MENTION.sub(" ", _LINK.sub(" ", text))
+    text = _MENTION.sub(" ", _LINK.sub(" ", _MARKUP.sub(" ", text)))
     text = _HASHTAG.sub(lambda tag: f" {_WORD_BREAK.sub(' ', tag[1])} ", text)
     text = regex.sub(r" (?=[.,!?:;](?: |$))", "", " ".join(text.split()))
     return text if any(character.isalnum() for character in text) else ""

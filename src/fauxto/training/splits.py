@@ -1,6 +1,7 @@
 """Holding posts out, so that validation measures generalisation and not memory."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -39,4 +40,4 @@ def split(
             "choice of those puts each class on both sides. Add posts from other events, or give --valid."
         )
     valid = np.isin(family, held_out)
-    return [posts[number] for number in np.flatnonzero(~valid)], [posts[number] for number in np.flatnonzero(valid)]
+    return list(compress(posts, ~valid)), list(compress(posts, valid))
