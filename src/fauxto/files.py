@@ -47,3 +47,21 @@ def whole(target: PathLike) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def require_new(folder: PathLike) -> None:
+    """Call before the work that fills a folder. An earlier result is never overwritten."""
+    path = Path(folder)
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise FauxtoError(f"{folder} already exists. Choose a new folder, or remove that one.")
+
+
+@contextmanager
+def whole_folder(target: PathLike) -> Iterator[Path]:
+    """Yield an empty draft folder, which becomes `target` if the block succeeds."""
+    require_new(target)
+    if Path(target).is_dir():
+        Path(target).resolve().rmdir()
+    with whole(target) as draft:
+        draft.mkdir()
+        yield draft

@@ -11,32 +11,21 @@ from safetensors.numpy import load_file, save_file
 from fauxto.detectors.base import Detector, State
 from fauxto.encoders.encoder import Encoders
 from fauxto.errors import FauxtoError
-from fauxto.files import PathLike, whole
+from fauxto.files import PathLike, whole_folder
 from fauxto.posts.post import THRESHOLD
 from fauxto.posts.text import CLEANING
 
 FORMAT = 1
 _SHIPPED = Path(__file__).parent / "shipped"
-_KINDS = ("mismatch",)
+_KINDS = ("mismatch", "learned", "majority", "vote")
 """Modules of this package that have a `restore`. Some import torch, so each is imported only when it is needed."""
-
-
-def require_new(folder: PathLike) -> None:
-    """Call before the work that makes a detector. An earlier one is never overwritten."""
-    path = Path(folder)
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise FauxtoError(f"{folder} already exists. Choose a new folder, or remove that one.")
 
 
 def save(detector: Detector, folder: PathLike, files: Mapping[str, str]) -> None:
     """files: the card (README.md) and whatever else goes beside the weights, by name."""
-    require_new(folder)
-    if Path(folder).is_dir():
-        Path(folder).rmdir()
     state = detector.state()
     record = {"format": FORMAT, "kind": state.kind, "cleaning": CLEANING, "threshold": THRESHOLD}
-    with whole(folder) as draft:
-        draft.mkdir()
+    with whole_folder(folder) as draft:
         save_file(state.weights, draft / "weights.safetensors")
         description = json.dumps(record | {"settings": state.settings}, indent=2) + "\n"
         for name, text in {**files, "detector.json": description}.items():
@@ -45,7 +34,7 @@ def save(detector: Detector, folder: PathLike, files: Mapping[str, str]) -> None
 
 def load(name: PathLike, encoders: Encoders) -> Detector:
     """name: `default`, or a folder."""
-    folder = _SHIPPED / "default" if name == "default" else Path(name).expanduser()
+    folder = _folder(name)
     if not (folder / "detector.json").is_file():
         raise FauxtoError(f"No detector at {name}. Give `default`, or a folder that `fauxto train` wrote.")
     try:
@@ -63,3 +52,12 @@ def restore(state: State, encoders: Encoders) -> Detector:
     if state.kind not in _KINDS:
         raise FauxtoError(f"its kind, {state.kind!r}, is unknown to this version of Fauxto")
     return importlib.import_module(f"fauxto.detectors.{state.kind}").restore(state, encoders)
+
+
+def card_of(name: PathLike) -> str:
+    path = _folder(name) / "README.md"
+    return path.read_text(encoding="utf-8") if path.is_file() else f"{Path(name).name} has no card.\n"
+
+
+def _folder(name: PathLike) -> Path:
+    return _SHIPPED / "default" if name == "default" else Path(name).expanduser()

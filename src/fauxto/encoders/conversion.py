@@ -59,8 +59,9 @@ def _probes(rules: PictureRules | TextRules) -> tuple[list[np.ndarray], list[int
         return pictures, list(pictures[0].shape)
     with (EXAMPLES / "posts.csv").open(encoding="utf-8") as file:
         passages = [rules.passages(clean(row["text"]))[0] for row in csv.DictReader(file)]
-    batches = [rules.padded(passages[start : start + 4]) for start in range(0, len(passages), 4)]
-    return batches, [-1, rules.length if rules.fixed_length else -1]
+    if rules.fixed_length:  # A fixed shape runs a fifth faster.
+        return [rules.padded([ids]) for ids in passages], [1, rules.length]
+    return [rules.padded(passages[start : start + 4]) for start in range(0, len(passages), 4)], [-1, -1]
 
 
 def _trial(model: ov.Model, probes: list[np.ndarray], expected: np.ndarray) -> tuple[np.ndarray, float]:

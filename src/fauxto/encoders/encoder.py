@@ -34,6 +34,7 @@ class Encoder(ABC, Generic[Item]):
         self.source = source
         self._device = device
         self._keep = cache
+        self._loaded: Runtime | None = None
 
     @cached_property
     def prepared(self) -> Prepared:
@@ -43,9 +44,11 @@ class Encoder(ABC, Generic[Item]):
     def _cache(self) -> VectorCache:
         return VectorCache(self.prepared.key, self._keep)
 
-    @cached_property
+    @property
     def _runtime(self) -> Runtime:
-        return self.prepared.runtime()
+        # Not a cached_property: in Python 3.11 its lock would keep two encoders from loading at once.
+        self._loaded = self._loaded or self.prepared.runtime()
+        return self._loaded
 
     def encode(self, items: Sequence[Item]) -> list[np.ndarray]:
         """A matrix for each item, with a row per passage of a text or per view of a picture. Not normalised."""
@@ -61,12 +64,14 @@ class Encoder(ABC, Generic[Item]):
         return unit(np.stack([unit(rows).mean(0) for rows in self.encode(items)]))
 
     def _compute(self, items: list[Item]) -> dict[Item, np.ndarray]:
-        items = self._ordered(items)
+        with ThreadPoolExecutor(1) as loader:  # The network loads while the tokenizer does.
+            loading = loader.submit(lambda: self._runtime)
+            items = self._ordered(items)
         size = self.cpu_batch if self.prepared.device == "cpu" else _GPU_BATCH
         batches = [items[start : start + size] for start in range(0, len(items), size)]
         done: dict[Item, np.ndarray] = {}
         unsaved: dict[str, np.ndarray] = {}
-        pool = ThreadPoolExecutor(self._runtime.workers)
+        pool = ThreadPoolExecutor(loading.result().workers)
         try:
             pairs = (pair for batch in pool.map(self._run, batches) for pair in batch.items())
             for item, rows in track(pairs, f"Encoding {self.side}", len(items)):
@@ -83,8 +88,7 @@ class Encoder(ABC, Generic[Item]):
 
     def _through(self, inputs: np.ndarray, counts: dict[Item, int]) -> dict[Item, np.ndarray]:
         """Run the network on rows that belong to items, so many each."""
-        size = self.cpu_batch if self.prepared.device == "cpu" else 4 * _GPU_BATCH
-        vectors = np.concatenate([self._runtime(inputs[at : at + size]) for at in range(0, len(inputs), size)])
+        vectors = self._runtime(inputs)
         return dict(zip(counts, np.split(vectors, np.cumsum(list(counts.values()))[:-1]), strict=True))
 
     def _ordered(self, items: list[Item]) -> list[Item]:
@@ -143,7 +147,7 @@ class TextEncoder(Encoder[str]):
         return item.lower() if self._rules.lower else item
 
     def _ordered(self, items: list[str]) -> list[str]:
-        return sorted(items, key=len)  # Less padding, where the length may vary.
+        return sorted(items, key=lambda text: sum(map(len, self._rules.passages(text))))  # For less padding.
 
     def _run(self, batch: list[str]) -> dict[str, np.ndarray]:
         passages = {text: self._rules.passages(text) for text in batch}
@@ -167,6 +171,10 @@ class Encoders:
     def texts(self, name: str) -> TextEncoder:
         source = checkpoints.resolve(name)
         return self._texts.setdefault(source, TextEncoder(source, self.device, self.cache))
+
+    def unconverted(self, name: str, side: Side) -> Prepared:
+        """For a network that is fine-tuned, and so stays in PyTorch."""
+        return prepare(checkpoints.resolve(name), side, "torch")
 
     def precisions(self) -> set[str]:
         """How the encoders that have been used so far compute."""

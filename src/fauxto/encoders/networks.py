@@ -1,5 +1,6 @@
 """Checkpoints as PyTorch modules with one input and one output. Both runtimes, and fine-tuning, start here."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,11 @@ class TextNetwork(nn.Module):
         self.kind = model.config.model_type
         self.body = getattr(model, "text_model", model)
         self.projection = getattr(model, "text_projection", nn.Identity())
+        if self.kind == "siglip":
+            # Only the last position is pooled, so the last layer needn't finish the others.
+            last = self.body.encoder.layers[-1]
+            for part in (last.self_attn.out_proj, last.mlp):
+                part.register_forward_pre_hook(lambda _, inputs: inputs[0][:, -1:])
         self._folder = folder
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         self.pad = self._tokenizer.pad_token_id
@@ -69,7 +75,11 @@ class TextNetwork(nn.Module):
                 f"{self._folder} has no tokenizer.json. Copy it from the model that this one is based on."
             )
         tokenizer = tokenizer or Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-        tokenizer.save(str(tokenizer_file), pretty=False)
+        saved = json.loads(tokenizer.to_str())
+        merges = saved["model"].get("merges", [])
+        if not any(" " in part for merge in merges for part in merge):
+            saved["model"]["merges"] = [" ".join(merge) for merge in merges]  # This form loads in half the time.
+        tokenizer_file.write_text(json.dumps(saved, ensure_ascii=False), encoding="utf-8")
         siglip = self.kind == "siglip"
         length = self.body.config.max_position_embeddings
         return TextRules(str(tokenizer_file), length, self.pad, lower=siglip, fixed_length=siglip)
@@ -84,11 +94,27 @@ class TextNetwork(nn.Module):
         return torch.cat([states[:, 0], output.pooler_output, mean], dim=1)
 
 
+def example_input(rules: PictureRules | TextRules) -> torch.Tensor:
+    if isinstance(rules, PictureRules):
+        return torch.zeros(1, rules.height, rules.width, 3, dtype=torch.uint8)
+    return torch.from_numpy(rules.padded(rules.passages("a")))
+
+
+def require_timm() -> Any:
+    try:
+        import timm.optim
+    except ImportError as error:
+        raise FauxtoError("This model needs timm. Install Fauxto with its `research` extra.") from error
+    return timm
+
+
 def _load(folder: Path, kinds: tuple[str, ...], reads: str) -> Any:
     try:
         kind = transformers.AutoConfig.from_pretrained(folder).model_type
         if kind not in kinds:
             raise FauxtoError(f"{folder} is a {kind} model. To read {reads}, Fauxto takes: {', '.join(kinds)}.")
+        if kind == _TIMM:
+            require_timm()
         model, report = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, output_loading_info=True)
     except FauxtoError:
         raise

@@ -29,6 +29,10 @@ class OpenVinoRuntime:
         self.workers: int = self._compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS") + 1
 
     def __call__(self, batch: np.ndarray) -> np.ndarray:
+        rows = 1 if self._compiled.input().partial_shape.is_static else 8
+        return np.concatenate([self._infer(batch[start : start + rows]) for start in range(0, len(batch), rows)])
+
+    def _infer(self, batch: np.ndarray) -> np.ndarray:
         with self._lock:
             request = self._requests.pop() if self._requests else self._compiled.create_infer_request()
         request.start_async({0: batch})

@@ -11,7 +11,7 @@ import numpy as np
 
 from fauxto.encoders import checkpoints
 from fauxto.encoders.preprocessing import PictureRules, TextRules
-from fauxto.files import cache_folder, whole
+from fauxto.files import cache_folder, whole_folder
 
 if TYPE_CHECKING:
     from fauxto.encoders.networks import PictureNetwork, TextNetwork
@@ -37,6 +37,8 @@ class Prepared:
     device: str
     checkpoint: str
     """The folder of the original weights."""
+    kind: str
+    width: int
     precision: str
     cosine: float | None
     """To fp32, as measured at conversion."""
@@ -76,8 +78,7 @@ def prepare(source: str, side: Side, device: str) -> Prepared:
         with FileLock(f"{folder}.lock"):
             if not record.is_file():
                 shutil.rmtree(folder, ignore_errors=True)
-                with whole(folder) as draft:
-                    draft.mkdir()
+                with whole_folder(folder) as draft:
                     (draft / record.name).write_text(json.dumps(_build(source, side, device, draft)))
     return Prepared(folder, source, side, device, **json.loads(record.read_text()))
 
@@ -85,7 +86,7 @@ def prepare(source: str, side: Side, device: str) -> Prepared:
 def _build(source: str, side: Side, device: str, folder: Path) -> dict[str, Any]:
     log.info("Preparing %s to read %s. This happens once.", source, side)
     checkpoint = checkpoints.fetch(source)
-    from fauxto.encoders.networks import TextNetwork
+    from fauxto.encoders.networks import TextNetwork, example_input
 
     network = _network(checkpoint, side)
     rules = network.rules(folder / "tokenizer.json") if isinstance(network, TextNetwork) else network.rules
@@ -94,7 +95,15 @@ def _build(source: str, side: Side, device: str, folder: Path) -> dict[str, Any]
         from fauxto.encoders.conversion import convert
 
         precision, cosine = convert(network, rules, folder / "model.xml")
-    return {"checkpoint": str(checkpoint), "precision": precision, "cosine": cosine, "settings": asdict(rules)}
+    width = network(example_input(rules)).shape[1]
+    return {
+        "checkpoint": str(checkpoint),
+        "kind": network.kind,
+        "width": width,
+        "precision": precision,
+        "cosine": cosine,
+        "settings": asdict(rules),
+    }
 
 
 def _network(checkpoint: Path, side: Side) -> "PictureNetwork | TextNetwork":

@@ -66,6 +66,11 @@ class TextRules:
         count = -(-len(words) // (self.length - len(opening) - len(closing)))
         return [opening + ids[part[0] : part[-1] + 1] + closing for part in np.array_split(words, count)]
 
+    def truncated(self, text: str, length: int) -> list[int]:
+        """The first token ids, and the closing one."""
+        ids = self.tokenizer.encode(text.lower() if self.lower else text).ids
+        return ids[:-1][: min(length, self.length) - 1] + ids[-1:]
+
     def padded(self, passages: list[list[int]]) -> np.ndarray:
         width = self.length if self.fixed_length else max(map(len, passages))
         return np.array([ids + [self.pad] * (width - len(ids)) for ids in passages], dtype=np.int64)

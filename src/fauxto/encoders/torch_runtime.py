@@ -19,4 +19,5 @@ class TorchRuntime:
 
     def __call__(self, batch: np.ndarray) -> np.ndarray:
         with self._lock, torch.inference_mode():
-            return self._network(torch.from_numpy(batch).to(self._device)).float().cpu().numpy()
+            parts = torch.from_numpy(batch).to(self._device).split(128)
+            return torch.cat([self._network(part) for part in parts]).float().cpu().numpy()

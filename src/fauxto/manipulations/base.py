@@ -8,11 +8,15 @@ from typing import Any
 import numpy as np
 
 from fauxto.encoders import registry
+from fauxto.encoders.devices import pick_device
 from fauxto.encoders.encoder import Encoders
+from fauxto.entities import recognition
+from fauxto.entities.spans import Entity, event_mentions
 from fauxto.manipulations.kinship import families
 from fauxto.posts.labels import FAKE
 from fauxto.posts.pairs import Pair, lead_pairs
 from fauxto.posts.post import Post
+from fauxto.posts.text import blanked
 
 
 @dataclass
@@ -23,6 +27,7 @@ class Material:
     encoders: Encoders
     encoder: str = registry.DEFAULT
     """Tells which pictures and texts are alike."""
+    ner: str = recognition.DEFAULT
 
     @cached_property
     def targets(self) -> list[int]:
@@ -35,6 +40,17 @@ class Material:
     @cached_property
     def families(self) -> np.ndarray:
         return families(self.posts, self.encoders.pictures(self.encoder))
+
+    @cached_property
+    def mentions(self) -> dict[int, list[Entity]]:
+        """For each target, where its text names its event or, failing that, any entity."""
+        texts = {number: blanked(self.posts[number].text) for number in self.targets}
+        found = {number: event_mentions(text, self.posts[number].event) for number, text in texts.items()}
+        rest = [number for number in texts if not found[number]]
+        entities = recognition.recognise(
+            [texts[number] for number in rest], self.ner, pick_device(self.encoders.device)
+        )
+        return found | dict(zip(rest, entities, strict=True))
 
     def altered(self, name: str, label: str | None, change: Callable[[int], dict[str, Any] | None]) -> "Manipulated":
         """change: gives the fields to replace in the post at a position, or None if it can't be altered."""

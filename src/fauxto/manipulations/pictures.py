@@ -1,12 +1,15 @@
 """Manipulations that give a post another picture."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
 from fauxto.encoders.neighbours import nearest
 from fauxto.manipulations.base import Manipulated, Material
-from fauxto.posts.labels import FAKE
+from fauxto.manipulations.kinship import NEAR_DUPLICATE
+from fauxto.posts.labels import FAKE, REAL
+from fauxto.posts.pictures import Picture
 
 
 def fake_image(material: Material, seed: int) -> Manipulated:
@@ -37,6 +40,28 @@ def same_topic_image(material: Material, seed: int) -> Manipulated:
         return _picture_of(material, random.choice(others[:3])) if len(others) else None
 
     return material.altered("TopicIm", FAKE, change)
+
+
+def real_image(material: Material, seed: int) -> Manipulated:
+    """One of the three most similar other pictures among the real posts of the same event. The post stays real."""
+    random = np.random.default_rng(seed)
+    lenders: dict[str | None, dict[Picture, int]] = defaultdict(dict)
+    for number in material.targets:
+        lenders[material.posts[number].event].setdefault(material.pairs[number].picture, number)
+    lenders.pop(None, None)
+    encoder = material.encoders.pictures(material.encoder)
+    encoder.encode([picture for pictures in lenders.values() for picture in pictures])
+    choices = {}
+    for event, pictures in lenders.items():
+        numbers = np.array(list(pictures.values()))
+        for picture, similar, cosines in zip(pictures, *nearest(encoder.directions(list(pictures)), 50), strict=True):
+            choices[event, picture] = numbers[similar[cosines < NEAR_DUPLICATE][:3]]
+
+    def change(number: int) -> dict[str, Any] | None:
+        others = choices.get((material.posts[number].event or "", material.pairs[number].picture), ())
+        return _picture_of(material, random.choice(others)) if len(others) else None
+
+    return material.altered("RealIm", REAL, change)
 
 
 def _picture_of(material: Material, number: int) -> dict[str, Any]:

@@ -26,6 +26,7 @@ _NAMES = {
     "label_name": ("labelname",),
     "event": ("event", "eventname eventid", "story"),
     "date": ("date", "timestamp createdat published datetime postdate"),
+    "score": ("score",),
     "url": ("url", "link permalink posturl sourceurl"),
 }
 _MUST_BE_CLEAR = ("text", "image", "id")
@@ -39,9 +40,10 @@ def plain(name: str) -> str:
 class Columns:
     chosen: Mapping[str, str] = field(default_factory=dict)
     """Role to column name, where the user has said."""
+    needed: tuple[str, ...] = ("text", "image")
 
     def is_header(self, cells: Sequence[str]) -> bool:
-        return bool(self._candidates("text", cells) and self._candidates("image", cells))
+        return all(self._candidates(role, cells) for role in self.needed)
 
     def roles(self, header: Sequence[str]) -> dict[str, str]:
         if unknown := set(self.chosen) - set(_NAMES):
@@ -49,7 +51,7 @@ class Columns:
         roles = {}
         for role in _NAMES:
             names = self._candidates(role, header)
-            if not names and (role in self.chosen or role in ("text", "image")):
+            if not names and (role in self.chosen or role in self.needed):
                 raise self.missing(role, header)
             if len(names) > 1 and role in _MUST_BE_CLEAR:
                 raise FauxtoError(
@@ -65,11 +67,11 @@ class Columns:
         wanted = f"{self.chosen[role]!r}" if role in self.chosen else role
         return FauxtoError(
             f"The table has no {wanted} column; its header has {found}. "
-            f"It needs a header with `text` and `image`, or name the column with --column {role}=NAME."
+            f"It needs a header with {' and '.join(self.needed)}, or name the column with --column {role}=NAME."
         )
 
     def no_header(self, cells: Sequence[str]) -> FauxtoError:
-        return self.missing("image" if self._candidates("text", cells) else "text", cells)
+        return self.missing(next((role for role in self.needed if not self._candidates(role, cells)), "text"), cells)
 
     def _candidates(self, role: str, header: Sequence[str]) -> list[str]:
         if role in self.chosen:

@@ -1,6 +1,8 @@
 """From what a table's image cell says to files on disk."""
 
+import contextlib
 import filecmp
+import json
 import os
 import re
 import unicodedata
@@ -24,6 +26,9 @@ class PictureFinder:
 
     def find(self, cell: Any) -> tuple[Path, ...]:
         """A path for each picture named. One that is missing gets the path where it was expected."""
+        if isinstance(cell, str) and cell.startswith('["'):
+            with contextlib.suppress(ValueError, RecursionError):
+                cell = json.loads(cell)
         if isinstance(cell, list):
             names = [as_text(name).strip() for name in cell]
         else:

@@ -1,5 +1,6 @@
 """What a label means. Only plain words are understood: corpora disagree on whether 1 is fake or real."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -31,4 +32,17 @@ def understood(posts: Iterable[Post]) -> list[Post]:
             f"Fauxto doesn't guess what these labels mean: {listed}. "
             f"Say it with --labels {example}, where MEANING is fake, real or skip."
         )
+    return kept
+
+
+def labelled(posts: Iterable[Post]) -> list[Post]:
+    """The posts that are fake or real. Those without a label are counted in the log."""
+    everything = understood(posts)
+    kept = [post for post in everything if post.label in (FAKE, REAL)]
+    if not kept:
+        raise FauxtoError(
+            "No post has a label. Add a `label` column of fake and real, or name it: --column label=NAME."
+        )
+    if len(kept) < len(everything):
+        logging.getLogger("fauxto").warning("Left out %d posts that have no label.", len(everything) - len(kept))
     return kept

@@ -1,5 +1,6 @@
 """A post as detectors see it: its cleaned text beside each of its pictures."""
 
+import logging
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fauxto import limits
+from fauxto.errors import FauxtoError
 from fauxto.posts.pictures import Picture, PictureError, UnreadablePictures
 from fauxto.posts.post import Post
 from fauxto.posts.text import clean
@@ -54,8 +56,8 @@ class Pairing:
         return paired
 
 
-def usable(posts: Iterable[Post]) -> tuple[list[Post], list[tuple[Post, str]]]:
-    """The posts that can be scored, each with only its readable pictures, and the others with the cause."""
+def usable(posts: Iterable[Post]) -> list[Post]:
+    """The posts that can be scored, each with only its readable pictures. The others are counted in the log."""
     pairing = Pairing()
     paired = [(post, pairing(post)) for post in posts]
     pictures = list(dict.fromkeys(pair.picture for _, each in paired for pair in each.pairs))
@@ -72,10 +74,15 @@ def usable(posts: Iterable[Post]) -> tuple[list[Post], list[tuple[Post, str]]]:
             list(pool.map(try_out, chunk))
     for _, each in paired:
         each.drop(causes)
-    return (
-        [replace(post, image=[pair.picture.path for pair in each.pairs]) for post, each in paired if each.pairs],
-        [(post, "; ".join(each.problems)) for post, each in paired if not each.pairs],
-    )
+    kept = [replace(post, image=[pair.picture.path for pair in each.pairs]) for post, each in paired if each.pairs]
+    example = next((f"id {post.id}: {each.problems[0]}" for post, each in paired if not each.pairs), None)
+    if not kept:
+        raise FauxtoError(f"No post can be used ({example or 'there are none'}). --images names a folder of pictures.")
+    if example:
+        logging.getLogger("fauxto").warning(
+            "Left out %d posts that can't be used, such as %s", len(paired) - len(kept), example
+        )
+    return kept
 
 
 def lead_pairs(posts: Iterable[Post]) -> list[Pair]:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from fauxto.errors import FauxtoError
 from fauxto.files import PathLike
+from fauxto.posts import corpora
 from fauxto.posts import labels as label_words
 from fauxto.posts.columns import Columns
+from fauxto.posts.corpora import Corpus
 from fauxto.posts.finder import PictureFinder
 from fauxto.posts.pictures import PictureError
 from fauxto.posts.post import Post
@@ -18,7 +20,10 @@ from fauxto.posts.writing import unguarded
 class PostTable:
     """Posts streamed from a file, in its order, as often as they are asked for."""
 
-    def __init__(self, table: Table, roles: dict[str, str], finder: PictureFinder, labels: dict[str, str]) -> None:
+    def __init__(
+        self, table: Table, roles: dict[str, str], finder: PictureFinder, labels: dict[str, str], corpus: Corpus
+    ) -> None:
+        self._corpus = corpus
         self.table = table
         self._roles = roles
         self._finder = finder
@@ -43,6 +48,8 @@ class PostTable:
         except PictureError as problem:
             error = error or str(problem)
         event, date, url = (cells.get(role, "").strip() or None for role in ("event", "date", "url"))
+        if not event and images and self._corpus.name == corpora.MEDIAEVAL:
+            event = corpora.mediaeval_event(images[0])
         identity = cells["id"] if cells.get("id", "").strip() else str(number)
         return Post(unguarded(cells["text"]), images, identity, self._label(cells), event, date, url, error, row.cells)
 
@@ -50,7 +57,7 @@ class PostTable:
         """A table may give its labels twice, as codes and as words."""
         typed = [label for role in ("label", "label_name") if (label := cells.get(role, "").strip())]
         known = [self._labels[label.casefold()] for label in typed if label.casefold() in self._labels]
-        return next(iter(known + typed), None)
+        return next(iter(known + typed), self._corpus.every_label)
 
 
 def read_posts(
@@ -72,7 +79,10 @@ def read_posts(
     folder = Path(images).expanduser().absolute() if images else None
     if folder and not folder.is_dir():
         raise FauxtoError(f"There is no folder of pictures at {images}.")
-    chosen = Columns(columns or {})
-    table = open_table(file, chosen, encoding, sheet)
-    finder = PictureFinder(file.parent, folder)
-    return PostTable(table, chosen.roles(table.header), finder, label_words.meanings(labels))
+    table = open_table(file, Columns(columns or {}), encoding, sheet)
+    corpus = corpora.recognise(table.header)
+    if corpus is corpora.NEWSCLIPPINGS:
+        table = corpora.with_visual_news(table, folder)
+    roles = Columns({**corpus.roles, **(columns or {})}).roles(table.header)
+    meanings = label_words.meanings({**corpus.labels, **(labels or {})})
+    return PostTable(table, roles, PictureFinder(file.parent, folder), meanings, corpus)

@@ -162,7 +162,7 @@ def _json(path: Path, encoding: str) -> Table:
         lists = [
             value for value in document.values() if value and isinstance(value, list) and isinstance(value[0], dict)
         ]
-        document = lists[0] if len(lists) == 1 else [document]
+        document = document.get("annotations") or (lists[0] if len(lists) == 1 else [document])
     if not isinstance(document, list):
         raise FauxtoError(f"{path} must hold a list of posts.")
     return _objects(lambda: map(_object_row, document))

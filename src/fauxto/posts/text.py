@@ -22,6 +22,7 @@ _EMOJI = regex.compile(
     r"(?:[#*0-9]\ufe0f?\u20e3"
     r"|[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\ufe0f\u200d]*+)"
 )
+_ESCAPE = regex.compile(r"&(?:amp;)?#?\w{1,8};|\\[nr]|\p{Cs}")
 _GAP = regex.compile(r"(?:[\s\p{Cc}\p{Cs}\u200b]|\\[nr])++")
 # Joiners stay: Persian and Indic scripts spell with them.
 _INVISIBLE = regex.compile(r"[[\p{Cf}\ufe0e\ufe0f]--[\u200c\u200d]]", regex.V1)
@@ -32,6 +33,18 @@ def clean(text: str) -> str:
     text = unicodedata.normalize("NFKC", _EMOJI.sub(" ", html.unescape(html.unescape(text))))
     text = _INVISIBLE.sub("", _GAP.sub(" ", text))
     text = _MENTION.sub(" ", _LINK.sub(" ", _MARKUP.sub(" ", text)))
-    text = _HASHTAG.sub(lambda tag: f" {_WORD_BREAK.sub(' ', tag[1])} ", text)
+    text = _HASHTAG.sub(lambda tag: f" {spelled_out(tag[1])} ", text)
     text = regex.sub(r" (?=[.,!?:;](?: |$))", "", " ".join(text.split()))
     return text if any(character.isalnum() for character in text) else ""
+
+
+def spelled_out(tag: str) -> str:
+    """`HurricaneSandy` or `hurricane_sandy` as words."""
+    return _WORD_BREAK.sub(" ", tag)
+
+
+def blanked(text: str) -> str:
+    """With spaces over what is not prose, so that positions in it are positions in the text."""
+    for pattern in (_MARKUP, _LINK, _MENTION, _ESCAPE):
+        text = pattern.sub(lambda match: " " * len(match[0]), text)
+    return text

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from fauxto.errors import FauxtoError
 from fauxto.files import PathLike, whole
-from fauxto.posts.post import RESULT_COLUMNS, Result
+from fauxto.posts.post import RESULT_COLUMNS, Post, Result
 from fauxto.posts.tables import as_text
 
 T = TypeVar("T")
@@ -53,9 +53,16 @@ def write_rows(rows: Rows, path: PathLike, schema: Any = None) -> None:
         write(chain(first, source), list(first[0] if first else RESULT_COLUMNS), draft, schema)
 
 
+def post_row(post: Post) -> dict[str, Any]:
+    """A post as a row that `read_posts` reads back from any folder."""
+    paths = [str(path.absolute()) for path in post.images]
+    image = paths[0] if len(paths) == 1 else as_text(paths)
+    return {"id": post.id, "text": post.text, "image": image, "label": post.label, "event": post.event}
+
+
 def _result_row(result: Result) -> dict[str, Any]:
     row, post = result.row(), result.post
-    fields = post.fields or {"text": post.text, "image": ",".join(map(str, post.images))}
+    fields = post.fields or {name: value for name, value in post_row(post).items() if name in ("text", "image")}
     for name, value in fields.items():
         if name == "id" and as_text(value).strip() in ("", result.id.strip()):
             continue

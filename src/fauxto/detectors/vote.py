@@ -1,0 +1,43 @@
+"""A majority vote of any detectors. Of the three VNME models, it is the paper's VNME-Ens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fauxto.detectors import store
+from fauxto.detectors.base import Detector, Judgement, State
+from fauxto.encoders.encoder import Encoders
+from fauxto.posts.pairs import Pair
+from fauxto.posts.post import THRESHOLD
+
+
+@dataclass
+class Vote:
+    """The score is the median, which reaches the threshold just when most members do, and still ranks posts.
+
+    Of two middle scores it is the lower, so a tie is not a majority.
+    """
+
+    members: Sequence[Detector]
+
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        return [_count(ballots) for ballots in zip(*(member.judge(pairs) for member in self.members), strict=True)]
+
+    def state(self) -> State:
+        states = [member.state() for member in self.members]
+        weights = {f"{n}/{name}": value for n, state in enumerate(states) for name, value in state.weights.items()}
+        return State("vote", {"members": [{"kind": s.kind, "settings": s.settings} for s in states]}, weights)
+
+
+def _count(ballots: Sequence[Judgement]) -> Judgement:
+    middle = sorted(ballots)[(len(ballots) - 1) // 2]
+    votes = sum(ballot.score >= THRESHOLD for ballot in ballots)
+    return Judgement(middle.score, f"{votes} of {len(ballots)} detectors call it fake. {middle.reason}")
+
+
+def restore(state: State, encoders: Encoders) -> Vote:
+    members = []
+    for number, member in enumerate(state.settings["members"]):
+        prefix = f"{number}/"
+        weights = {name.removeprefix(prefix): value for name, value in state.weights.items() if name.startswith(prefix)}
+        members.append(store.restore(State(member["kind"], member["settings"], weights), encoders))
+    return Vote(members)

@@ -1,0 +1,25 @@
+"""The manipulations by name."""
+
+from collections.abc import Iterable
+
+from fauxto.errors import FauxtoError
+from fauxto.manipulations import pictures, texts
+from fauxto.manipulations.base import Manipulation
+
+MANIPULATIONS: dict[str, Manipulation] = {
+    "FakeIm": pictures.fake_image,
+    "RealIm": pictures.real_image,
+    "EvtRep": texts.event_replacement,
+    "EvtRem": texts.event_removal,
+    "TopicIm": pictures.same_topic_image,
+    "NameRep": texts.name_swap,
+}
+PAPER = ("FakeIm", "RealIm", "EvtRep", "EvtRem")
+
+
+def named(names: Iterable[str]) -> list[Manipulation]:
+    folded = {name.casefold(): manipulation for name, manipulation in MANIPULATIONS.items()}
+    try:
+        return list(dict.fromkeys(folded[name.strip().casefold()] for name in names))
+    except KeyError as error:
+        raise FauxtoError(f"Unknown manipulation {error}. Choose from: {', '.join(MANIPULATIONS)}.") from None
