@@ -81,3 +81,28 @@ def page(browser):
     yield page
     page.close()
     assert problems == []
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    return toys.bert(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def resnet(tmp_path_factory):
+    return toys.timm_encoder(tmp_path_factory.mktemp("resnet"), "test_resnet")
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """Labelled posts. `valid.csv` beside them has other pictures."""
+    folder = tmp_path_factory.mktemp("corpus")
+    toys.corpus(folder, "valid", 10, first=50)
+    return toys.corpus(folder)
+
+
+@pytest.fixture
+def only_copies_are_alike(monkeypatch):
+    """To a random encoder, most pictures look alike."""
+    monkeypatch.setattr("fauxto.manipulations.kinship.NEAR_DUPLICATE", 0.9995)
+    monkeypatch.setattr("fauxto.manipulations.pictures.NEAR_DUPLICATE", 0.9995)

@@ -60,3 +60,36 @@ def write_csv(path, rows, **dialect):
 def read_csv(path):
     with path.open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
+
+
+def bert(folder):
+    torch.manual_seed(0)
+    config = transformers.BertConfig(**LAYERS, vocab_size=len(VOCABULARY), max_position_embeddings=96, pad_token_id=0)
+    (transformers.BertModel(config)).save_pretrained(folder)
+    tokenizer(folder, "<s> $A </s>")
+    return str(folder)
+
+
+def timm_encoder(folder, architecture):
+    """Random weights, saved as the hub has timm's models."""
+    import timm
+    from timm.models._hub import save_for_hf
+
+    torch.manual_seed(0)
+    save_for_hf(timm.create_model(architecture), folder, safe_serialization=True)
+    return str(folder)
+
+
+EVENTS = ["Hurricane Sandy", "Boston Marathon", "Nepal Earthquake", "Paris Protest", "Tokyo Flood"]
+
+
+def corpus(folder, name="posts", pictures=20, first=0):
+    """Three posts for each picture, over five events. The text's last word gives the label away."""
+    rows = [("id", "text", "image", "label", "event")]
+    for number in range(first, first + pictures):
+        picture(100 + number).save(folder / f"p{number}.png")
+        event, fake = EVENTS[number % 5], number % 2
+        for copy in range(3):
+            text = f"{event} {number}{copy} {'zzzzzzzz' if fake else 'aaaaaaaa'}"
+            rows.append((f"{number}-{copy}", text, f"p{number}.png", "fake" if fake else "real", event))
+    return write_csv(folder / f"{name}.csv", rows)

@@ -46,7 +46,7 @@ def check(
     if posts and not image and text is None:
         if not (output or report or as_json):
             raise FauxtoError("Say where the results go: -o results.csv, --report report.html, or both.")
-        table = options.read(posts, images, column, encoding, sheet)
+        table = options.reader(images, column, encoding, sheet)(posts)
         source, schema = table, table.table.schema
         if not len(table):
             raise FauxtoError(f"{posts} has a header but no posts.")

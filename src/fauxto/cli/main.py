@@ -3,18 +3,25 @@
 import io
 import logging
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from fauxto.cli import check, train
+from fauxto.cli import check, evaluate, train
 from fauxto.cli.options import err, printable
 from fauxto.errors import FauxtoError
 from fauxto.progress import showing
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (check.demo, check.check, train.train, check.encoders):
-    app.command()(command)
+_PANELS: dict[str, list[Callable[..., None]]] = {
+    "Check posts": [check.demo, check.check],
+    "Train": [train.train, train.augment, train.ensemble, check.encoders],
+    "Measure": [evaluate.evaluate, evaluate.stress, evaluate.audit, evaluate.reproduce],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
 
 
 def _version(asked: bool) -> None:

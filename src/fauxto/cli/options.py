@@ -1,5 +1,7 @@
 """Options that several commands share, and the terminal."""
 
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from fauxto.posts.reading import PostTable
 
 # No markup: users' text is printed as it is.
-out = Console(markup=False, highlight=False, emoji=False)
+out = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 160)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)
 
 _READING = "Reading the table"
@@ -34,21 +36,26 @@ DetectorName = Annotated[str, typer.Option("--detector", help="`default`, or a f
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write embeddings.")]
 Seed = Annotated[int, typer.Option(min=0, help="Fixes every random choice.")]
+PaperEncoders = Annotated[bool, typer.Option("--paper-encoders", help="Use CLIP ViT-B/32, CLIP RN50x4 and VGG-19.")]
+Patience = Annotated[
+    int | None, typer.Option(min=1, help="Stop after this many epochs without a lower validation loss.")
+]
+Likeness = Annotated[str, typer.Option("--encoder", help="Tells which pictures and texts are alike.")]
+Ner = Annotated[str, typer.Option(help="A hub model or folder that tags entities, or spacy:PIPELINE.")]
 
 
-def read(
-    path: Path,
+def reader(
     images: Path | None,
-    column: list[str] | None,
-    encoding: str | None,
-    sheet: str | None,
+    column: list[str] | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
     labels: str | None = None,
-) -> "PostTable":
+) -> Callable[[Path], "PostTable"]:
     from fauxto.posts.reading import read_posts
 
     columns = _pairs(column or [], "--column text=NAME")
     meanings = _pairs(labels.split(",") if labels else [], "--labels 0=fake,1=real")
-    return read_posts(path, images, columns=columns, labels=meanings, encoding=encoding, sheet=sheet)
+    return lambda path: read_posts(path, images, columns=columns, labels=meanings, encoding=encoding, sheet=sheet)
 
 
 def _pairs(items: list[str], example: str) -> dict[str, str]:

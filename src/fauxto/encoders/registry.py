@@ -22,6 +22,8 @@ KNOWN = (
     Known("bert", "google-bert/bert-base-uncased", "texts", "Apache-2.0", 440),
 )
 DEFAULT = KNOWN[0].source
+TAGGER = "dslim/distilbert-NER"
+"""Finds named entities."""
 
 
 def source_of(name: str) -> str:

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from fauxto.encoders import checkpoints
+from fauxto.encoders import checkpoints, registry
 from fauxto.entities.spans import Entity, apart, dates_and_numbers
 from fauxto.errors import FauxtoError
 from fauxto.progress import track
 
-DEFAULT = "dslim/distilbert-NER"
 _CONFIDENCE = 0.7
 _SPACY_KINDS = {"PERSON": "PER", "GPE": "LOC"}
 
 
-def recognise(texts: Sequence[str], model: str = DEFAULT, device: str = "cpu") -> list[list[Entity]]:
+def recognise(texts: Sequence[str], model: str = registry.TAGGER, device: str = "cpu") -> list[list[Entity]]:
     """model: a token-classification checkpoint, or `spacy:` and a pipeline's name or folder."""
     distinct = sorted(set(texts), key=lambda text: (len(text), text))
     if not distinct:

@@ -31,15 +31,10 @@ def dates_and_numbers(text: str) -> list[Entity]:
 
 def event_name(event: str | None) -> str:
     """`Nepal_earthquake` as it would be written in a sentence. Empty for a code such as `17` or `story-17`."""
-    words = spelled_out(event or "").split()
-    if (
-        not words
-        or (len(words) <= 2 and words[-1].isdigit() and len(words[-1]) != 4)
-        or words[0].isdigit()
-        and len(words) == 1
-    ):
+    words = spelled_out(event or "")
+    if regex.fullmatch(r"[\W\d]*|\p{L}+\W*+(?!(19|20)\d\d$)\d+", words):
         return ""
-    return " ".join(word[0].upper() + word[1:] for word in words)
+    return " ".join(word[0].upper() + word[1:] for word in words.split())
 
 
 def event_mentions(text: str, event: str | None) -> list[Entity]:

@@ -27,7 +27,7 @@ class Material:
     encoders: Encoders
     encoder: str = registry.DEFAULT
     """Tells which pictures and texts are alike."""
-    ner: str = recognition.DEFAULT
+    ner: str = registry.TAGGER
 
     @cached_property
     def targets(self) -> list[int]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from fauxto.encoders import registry
 from fauxto.encoders.encoder import Encoders
-from fauxto.entities import recognition
 from fauxto.errors import FauxtoError
 from fauxto.files import PathLike, whole_folder
 from fauxto.findings import Findings, Table
@@ -32,7 +31,7 @@ def augment(
     variants: Mapping[str, Sequence[str]] = VARIANTS,
     seed: int = 0,
     encoder: str = registry.DEFAULT,
-    ner: str = recognition.DEFAULT,
+    ner: str = registry.TAGGER,
     encoders: Encoders | None = None,
 ) -> Findings:
     """Write `train.csv` and `valid.csv` for each variant in a new folder, and return their counts.
@@ -90,17 +89,14 @@ def augment(
             FAKE: labels[FAKE],
             REAL: labels[REAL],
             "skipped": skipped,
-            "in": used_in,
+            "in": ", ".join(used_in),
         }
         for corpus, side, name, members, skipped, used_in in sets
         for labels in [Counter(post.label for post in members)]
     ]
-    return Findings("Augmented training sets", {"counts": counts}, tables=[count_table(counts)])
-
-
-def count_table(counts: list[dict]) -> Table:
     header = ("Corpus", "Split", "Manipulation", "Fake", "Real", "Couldn't be manipulated", "In")
-    return Table("Posts by manipulation", header, [[*list(row.values())[:-1], ", ".join(row["in"])] for row in counts])
+    table = Table("Posts by manipulation", header, [list(row.values()) for row in counts])
+    return Findings("Augmented training sets", {"counts": counts}, tables=[table])
 
 
 def _real(news: Iterable[Post]) -> list[Post]:

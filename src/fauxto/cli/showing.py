@@ -1,0 +1,38 @@
+"""Findings in the terminal, and in the files that the user asked for."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fauxto.cli.options import err, out, printable
+
+if TYPE_CHECKING:
+    from fauxto.findings import Findings
+
+Json = Annotated[Path | None, typer.Option("--json", help="Write every figure to this JSON file.")]
+Page = Annotated[Path | None, typer.Option("--report", help="Write an HTML page with plots and examples.")]
+
+
+def show(findings: "Findings", json: Path | None = None, page: Path | None = None) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    from fauxto.report.findings import write_json, write_page
+
+    for table in findings.tables:
+        columns = (Column(name, overflow="fold") for name in table.header)
+        grid = Table(
+            *columns, title=table.title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False
+        )
+        for row in table.cells():
+            grid.add_row(*map(printable, row))
+        out.print(grid)
+        if table.note:
+            out.print(f"{table.note}\n", style="dim")
+    for note in findings.notes:
+        out.print(printable(note), soft_wrap=True)
+    for path, write in ((json, write_json), (page, write_page)):
+        if path:
+            write(findings, path)
+            err.print(f"Wrote {path}")

@@ -1,0 +1,1 @@
+"""Whether a detector generalises, and whether a benchmark can tell."""

@@ -1,0 +1,164 @@
+"""Ways in which a benchmark can flatter a detector."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from fauxto.encoders import registry
+from fauxto.encoders.encoder import Encoder, Encoders
+from fauxto.errors import FauxtoError
+from fauxto.evaluation.metrics import Scored
+from fauxto.findings import Example, Findings, Table
+from fauxto.manipulations.kinship import near_duplicates
+from fauxto.plots import Plot
+from fauxto.posts.labels import FAKE, REAL, understood
+from fauxto.posts.pairs import Pairing, lead_pairs, usable
+from fauxto.posts.pictures import Picture
+from fauxto.posts.post import Post
+from fauxto.training.splits import split
+
+DOMINANT_SHARE = 0.1
+TELLING_AUC = 0.7
+Splits = Mapping[str, Sequence[Post]]
+Shown = dict[str, dict[Picture, list[Post]]]
+
+
+def audit(
+    splits: Mapping[str, Iterable[Post]], encoder: str = registry.DEFAULT, encoders: Encoders | None = None
+) -> Findings:
+    """splits: posts by the name of their split, the training split first. Each fault found is a note."""
+    encoders = encoders or Encoders()
+    ready = {name: usable(understood(posts)) for name, posts in splits.items()}
+    pairing = Pairing()
+    shown: Shown = {name: defaultdict(list) for name in ready}
+    for name, posts in ready.items():
+        for post in posts:
+            for picture in dict.fromkeys(pair.picture for pair in pairing(post).pairs):
+                shown[name][picture].append(post)
+    findings = Findings("Benchmark audit", {})
+    _balance(ready, shown, findings)
+    if len(ready) > 1:
+        _overlap(
+            ready,
+            shown,
+            near_duplicates(
+                list(dict.fromkeys(p for each in shown.values() for p in each)), encoders.pictures(encoder)
+            ),
+            findings,
+        )
+    _one_side(ready, encoder, encoders, findings)
+    findings.data["warnings"] = list(findings.notes)
+    findings.notes = findings.notes or ["None of the faults that the audit looks for was found."]
+    return findings
+
+
+def _balance(splits: Splits, shown: Shown, findings: Findings) -> None:
+    data = findings.data["splits"] = {}
+    curves = {}
+    for name, posts in splits.items():
+        pictures = sorted(shown[name].items(), key=lambda item: -len(item[1]))
+        top, top_posts = pictures[0]
+        labels = Counter(post.label for post in posts)
+        mixed = sum({FAKE, REAL} <= {post.label for post in members} for _, members in pictures)
+        share = len(top_posts) / len(posts)
+        data[name] = {
+            "posts": len(posts), FAKE: labels[FAKE], REAL: labels[REAL], "pictures": len(pictures),
+            "pictures_with_both_labels": mixed, "top_picture": top.path.name, "top_picture_share": share,
+        }  # fmt: skip
+        counts = np.array([len(members) for _, members in pictures])
+        curves[name] = (np.linspace(0, 1, len(counts) + 1).tolist(), [0, *(counts.cumsum() / counts.sum())])
+        if share >= DOMINANT_SHARE and len(top_posts) > 1:
+            findings.notes.append(
+                f"One picture, {top.path.name}, is {share:.0%} of {name}. Report figures per picture too."
+            )
+            example = Example(top.path, top_posts[0].text, [f"{len(top_posts):,} of {len(posts):,} posts in {name}."])
+            findings.examples.setdefault("Pictures that dominate", []).append(example)
+        if not mixed and labels[FAKE] and labels[REAL] and len(posts) >= 2 * len(pictures):
+            findings.notes.append(f"No picture in {name} has both labels, so memorising pictures is enough to fit it.")
+    header = ["Split", "Posts", "Fake", "Real", "Pictures", "With both labels", "Commonest picture", "Its share"]
+    findings.tables.append(Table("Splits", header, [[name, *values.values()] for name, values in data.items()]))
+    findings.plots.append(Plot("How posts pile up on pictures", "Share of pictures", "Share of posts", curves, True))
+
+
+def _overlap(splits: Splits, shown: Shown, alike: dict[tuple[Picture, Picture], float], findings: Findings) -> None:
+    data = findings.data["overlap"] = []
+    texts = {name: {pair.text.casefold() for pair in lead_pairs(posts)} - {""} for name, posts in splits.items()}
+    events = {name: {post.event for post in posts if post.event} for name, posts in splits.items()}
+    twins_found = []
+    for first, second in combinations(splits, 2):
+        twins = [
+            (one, other, cosine)
+            for pair, cosine in sorted(alike.items(), key=lambda item: -item[1])
+            for one, other in (pair, pair[::-1])
+            if one in shown[first] and other in shown[second]
+        ]
+        shared = {
+            "pictures": sorted(picture.path.name for picture in shown[first] if picture in shown[second]),
+            "near_duplicates": [f"{one.path.name} and {other.path.name}" for one, other, _ in twins],
+            "texts": sorted(texts[first] & texts[second]),
+            "events": sorted(events[first] & events[second]),
+        }
+        data.append({"splits": [first, second], **shared})
+        for kind, items in shared.items():
+            if items:
+                findings.notes.append(
+                    f"{first} and {second} share {kind.replace('_', '-')} ({len(items):,}), such as {items[0][:100]}."
+                )
+        twins_found += [
+            (f"{one.path.name} ({first})", f"{other.path.name} ({second})", cosine) for one, other, cosine in twins
+        ]
+        for one, other, _ in twins[:4]:
+            findings.examples.setdefault("Near-duplicates across splits", []).extend(
+                Example(picture.path, shown[name][picture][0].text, [f"In {name}; resembles {twin.path.name}."])
+                for picture, name, twin in ((one, first, other), (other, second, one))
+            )
+    rows = [[" and ".join(row["splits"]), *map(len, list(row.values())[1:])] for row in data]
+    findings.tables.append(
+        Table("Shared between splits", ["Splits", "Pictures", "Near-duplicates", "Texts", "Events"], rows)
+    )
+    if twins_found:
+        note = "The JSON lists them all." if len(twins_found) > 50 else ""
+        findings.tables.append(Table("Near-duplicates", ["Picture", "Its twin", "Cosine"], twins_found[:50], note))
+
+
+def _one_side(splits: Splits, encoder: str, encoders: Encoders, findings: Findings) -> None:
+    """A linear model that sees half of each post can't be checking one half against the other."""
+    data = findings.data["one_modality"] = []
+    (first, training), *tests = ((name, [post for post in posts if post.label]) for name, posts in splits.items())
+    if len({post.label for post in training}) < 2:
+        return
+    if not tests:
+        try:
+            training, held_out = split(training, encoders.pictures(encoder), 0)
+        except FauxtoError as error:
+            findings.notes.append(f"Labels were not tried against one modality. {error}")
+            return
+        tests = [(f"events held out of {first}", held_out)]
+    sides: dict[str, Encoder] = {"text": encoders.texts(encoder), "picture": encoders.pictures(encoder)}
+    for side, reader in sides.items():
+
+        def examples(
+            posts: Sequence[Post], side: str = side, reader: Encoder = reader
+        ) -> tuple[np.ndarray, np.ndarray]:
+            vectors = reader.directions([getattr(pair, side) for pair in lead_pairs(posts)])
+            return vectors, np.array([post.label == FAKE for post in posts])
+
+        model = LogisticRegression(class_weight="balanced", max_iter=1000).fit(*examples(training))
+        for name, posts in tests:
+            if len({post.label for post in posts}) == 2:
+                vectors, fake = examples(posts)
+                measures = Scored(fake, model.predict_proba(vectors)[:, 1]).measures()
+                data.append({"modality": side, "split": name, "auc": measures["auc"], "f1": measures["f1"]})
+                if (measures["auc"] or 0) >= TELLING_AUC:
+                    findings.notes.append(
+                        f"The {side} alone predicts the labels of {name} (AUC {measures['auc']:.2f})."
+                    )
+    note = f"A linear model on frozen vectors, fitted on {first}."
+    findings.tables.append(
+        Table(
+            "Labels from one modality", ["Sees", "Tested on", "AUC", "F1"], [list(row.values()) for row in data], note
+        )
+    )

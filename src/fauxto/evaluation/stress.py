@@ -1,0 +1,171 @@
+"""The paper's Table 4, for any detector on any posts: alter real posts, and see whether the verdicts follow."""
+
+import math
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fauxto.checking.checker import Checker
+from fauxto.encoders import registry
+from fauxto.encoders.encoder import Encoders
+from fauxto.errors import FauxtoError
+from fauxto.evaluation.evaluate import failures, scored_of, with_interval
+from fauxto.evaluation.metrics import numbered
+from fauxto.files import PathLike, whole_folder
+from fauxto.findings import Findings, Table
+from fauxto.manipulations.base import Material
+from fauxto.manipulations.catalogue import MANIPULATIONS, PAPER, named
+from fauxto.plots import Plot
+from fauxto.posts.columns import Columns
+from fauxto.posts.labels import FAKE, REAL, understood
+from fauxto.posts.pairs import usable
+from fauxto.posts.post import THRESHOLD, Post, Result
+from fauxto.posts.reading import read_posts
+from fauxto.posts.tables import as_text, open_table
+from fauxto.posts.writing import post_row, write_rows
+from fauxto.progress import track
+
+ORIGINAL = "Original"
+Sets = dict[str, dict[int, Post]]
+"""For each set, its posts by the number of the original that they were made from."""
+
+
+@dataclass(frozen=True)
+class StressSets:
+    sets: Sets
+
+    @classmethod
+    def make(
+        cls,
+        posts: Iterable[Post],
+        manipulations: Sequence[str] = PAPER,
+        *,
+        sample: int | None = None,
+        seed: int = 0,
+        encoder: str = registry.DEFAULT,
+        ner: str = registry.TAGGER,
+        encoders: Encoders | None = None,
+    ) -> "StressSets":
+        """Alter the posts that are not labelled fake, or a sample of them."""
+        chosen = named(manipulations)
+        material = Material(usable(understood(posts)), encoders or Encoders(), encoder, ner)
+        if not material.targets:
+            raise FauxtoError("Stress tests alter real posts, and every post here is labelled fake.")
+        if sample and sample < len(material.targets):
+            material.targets = sorted(random.Random(seed).sample(material.targets, sample))
+        sets = {ORIGINAL: {number: replace(material.posts[number], label=REAL) for number in material.targets}}
+        for manipulation in chosen:
+            made = manipulation(material, seed)
+            sets[made.name] = dict(zip(made.origins, made.posts, strict=True))
+        return cls(
+            {
+                name: {n: replace(post, id=f"{name}-{n}") for n, post in members.items()}
+                for name, members in sets.items()
+            }
+        )
+
+    def write(self, folder: PathLike) -> None:
+        """A table for each set. Ids are unique across them."""
+        with whole_folder(folder) as draft:
+            for name, members in self.sets.items():
+                if members:
+                    write_rows(map(post_row, members.values()), draft / f"{name}.csv")
+
+    @classmethod
+    def read(cls, folder: PathLike) -> "StressSets":
+        sets = {}
+        for name in (ORIGINAL, *MANIPULATIONS):
+            if name == ORIGINAL or (Path(folder) / f"{name}.csv").exists():
+                posts = list(read_posts(Path(folder) / f"{name}.csv", encoding="utf-8-sig"))
+                if not all(post.id.removeprefix(f"{name}-").isdigit() for post in posts):
+                    raise FauxtoError(f"The ids in {name}.csv are not those that `fauxto stress --write-sets` wrote.")
+                sets[name] = {int(post.id.removeprefix(f"{name}-")): post for post in posts}
+        return cls(sets)
+
+    @property
+    def posts(self) -> list[Post]:
+        return [post for members in self.sets.values() for post in members.values()]
+
+
+def stress(checker: Checker, sets: StressSets) -> Findings:
+    return _findings(sets, track(checker.check(sets.posts), "Checking posts", len(sets.posts)))
+
+
+def stress_predictions(predictions: PathLike, sets: StressSets) -> Findings:
+    """predictions: an outside model's table of `id` and `score`, from 0 for real to 1 for fake."""
+    columns = Columns(needed=("id", "score"))
+    table = open_table(Path(predictions), columns)
+    roles = columns.roles(table.header)
+    scores: dict[str, float] = {}
+    for row in table.rows():
+        identity, typed = (as_text(row.cells[roles[role]]).strip() for role in columns.needed)
+        try:
+            score = float(typed.replace(",", "."))
+        except ValueError:
+            score = math.nan
+        if row.error or not 0 <= score <= 1 or scores.setdefault(identity, score) != score:
+            raise FauxtoError(
+                f"{predictions} must give {identity!r} one score from 0 to 1: {row.error or f'it has {typed!r}'}."
+            )
+    if missing := [post.id for post in sets.posts if post.id not in scores]:
+        raise FauxtoError(f"{predictions} has no score for {len(missing):,} posts, such as {missing[0]}.")
+    return _findings(sets, (Result(post.id, scores[post.id], post=post) for post in sets.posts))
+
+
+def _findings(sets: StressSets, results: Iterable[Result]) -> Findings:
+    by_id = {result.id: result for result in results}
+    if failed := next((result for result in by_id.values() if result.error), None):
+        raise FauxtoError(f"{failed.id} couldn't be scored: {failed.error}")
+    originals = sets.sets[ORIGINAL]
+    data: dict[str, Any] = {}
+    findings = Findings("Stress test", {"sets": data})
+    for name, members in sets.sets.items():
+        data[name] = {"count": len(members), "skipped": len(originals) - len(members)}
+        if not members:
+            findings.notes.append(
+                f"No post could be given {name}. Picture swaps within an event need an `event` column."
+            )
+            continue
+        after = scored_of(made := [by_id[post.id] for post in members.values()])
+        before = scored_of([by_id[originals[number].id] for number in members]).scores
+        label = made[0].post.label
+        pictures = numbered([originals[number].images for number in members])
+        data[name] |= {
+            "label": label,
+            "called_fake": int((after.scores >= THRESHOLD).sum()),
+            "called_real": int((after.scores < THRESHOLD).sum()),
+            "accuracy": after.measures()["accuracy"] if label else None,
+            "interval": after.intervals(pictures)["accuracy"] if label else None,
+            "mean_score_change": float((after.scores - before).mean()),
+            "flipped": float(((after.scores >= THRESHOLD) != (before >= THRESHOLD)).mean()),
+        }
+        findings.examples[f"{name}: {'missed' if label == FAKE else 'flagged'}"] = failures(made, 3)
+    judged = {name: values["accuracy"] for name, values in data.items() if values.get("accuracy") is not None}
+    findings.data["mean_accuracy"] = float(np.mean(list(judged.values())))
+    rows = [
+        [
+            name,
+            values.get("label"),
+            values["count"],
+            values["skipped"],
+            values.get("called_fake"),
+            values.get("called_real"),
+            with_interval(values.get("accuracy"), values.get("interval")),
+            values.get("mean_score_change"),
+            values.get("flipped"),
+        ]
+        for name, values in data.items()
+    ]
+    rows.append([f"Mean of {len(judged)}", *[""] * 5, findings.data["mean_accuracy"], "", ""])
+    header = ["Set", "Truth", "Posts", "Skipped", "Called fake", "Called real", "Accuracy", "Score change", "Flipped"]
+    note = (
+        "Skipped posts couldn't be altered. The last two columns compare each post with its original. 95% intervals "
+        "resample pictures. A generated EvtRem has no label, so the mean is not the paper's Total."
+    )
+    findings.tables.append(Table("Verdicts on altered posts", header, rows, note))
+    findings.plots.append(Plot("Accuracy by set", "", "Accuracy", {"": (list(judged), list(judged.values()))}))
+    return findings

@@ -1,0 +1,124 @@
+import pytest
+import spacy
+import toys
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fauxto import Post, read_posts
+from fauxto.encoders.encoder import Encoders
+from fauxto.entities.recognition import recognise
+from fauxto.entities.spans import dates_and_numbers, event_name
+from fauxto.manipulations import pictures, texts
+from fauxto.manipulations.base import Material
+from fauxto.manipulations.catalogue import MANIPULATIONS
+
+pytestmark = pytest.mark.usefixtures("only_copies_are_alike")
+
+
+@pytest.fixture(scope="module")
+def material(corpus, siglip):
+    return Material(list(read_posts(corpus)), Encoders(), siglip)
+
+
+@pytest.fixture(scope="module")
+def ruler(tmp_path_factory):
+    pipeline = spacy.blank("en")
+    names = {"Paris": "GPE", "Oslo": "GPE", "Ada Lovelace": "PERSON", "Grace Hopper": "PERSON"}
+    pipeline.add_pipe("entity_ruler").add_patterns([{"pattern": name, "label": kind} for name, kind in names.items()])
+    pipeline.to_disk(folder := tmp_path_factory.mktemp("spacy"))
+    return f"spacy:{folder}"
+
+
+def of_sandy(text):
+    return Material(
+        [Post(text, "a", event="Hurricane Sandy"), Post("", "a", label="fake", event="Iran_earthquake")], Encoders()
+    )
+
+
+@pytest.mark.parametrize("name", ["FakeIm", "TopicIm", "RealIm", "EvtRep", "EvtRem"])
+def test_a_manipulation_is_seeded_and_alters_only_real_posts(material, name):
+    made = MANIPULATIONS[name](material, 1)
+    assert made == MANIPULATIONS[name](material, 1)
+    assert [material.posts[origin].label for origin in made.origins] == ["real"] * 30
+    assert {post.label for post in made.posts} == {{"RealIm": "real", "EvtRem": None}.get(name, "fake")}
+
+
+@given(seed=st.integers(0, 2**32))
+def test_swapped_pictures_come_from_the_right_event(material, seed):
+    source = {post.images: post for post in material.posts}
+    for swap, same_event in ((pictures.fake_image, False), (pictures.real_image, True)):
+        made = swap(material, seed)
+        for post, origin in zip(made.posts, made.origins, strict=True):
+            assert post.images != material.posts[origin].images
+            assert (source[post.images].event == post.event) == same_event
+            assert not same_event or source[post.images].label == "real"
+
+
+def test_posts_that_cannot_be_altered_are_counted(material, siglip):
+    one_event = Material([post for post in material.posts if post.event == toys.EVENTS[0]], Encoders(), siglip)
+    made = pictures.fake_image(one_event, 0)
+    assert (made.posts, made.skipped) == ([], 6)
+
+
+@pytest.mark.parametrize(
+    ("text", "replaced", "removed"),
+    [
+        ("Floods after Hurricane Sandy.", "Floods after Iran Earthquake.", "Floods."),
+        ("wow #hurricanesandy", "wow #iranearthquake", "wow"),
+        ("Look #SandyNYC", "Look #IranEarthquakeNYC", "Look #NYC"),
+        ("SANDY HITS", "IRAN EARTHQUAKE HITS", "HITS"),
+        (
+            "What a hurricane! @sandy http://a.org/sandy",
+            "What an iran earthquake! @sandy http://a.org/sandy",
+            "What a! @sandy http://a.org/sandy",
+        ),
+    ],
+)
+def test_an_event_is_replaced_in_its_own_case(text, replaced, removed):
+    assert texts.event_replacement(of_sandy(text), 0).posts[0].text == replaced
+    assert texts.event_removal(of_sandy(text), 0).posts[0].text == removed
+
+
+@given(st.text(max_size=20), st.text(max_size=20))
+def test_replacement_touches_only_the_event(before, after):
+    (post,) = texts.event_replacement(of_sandy(f"{before}1 x Sandy x 1{after}"), 0).posts
+    assert post.text == f"{before}1 x Iran Earthquake x 1{after}"
+
+
+def test_entities_are_replaced_by_their_own_type(ruler):
+    typed = ["Ada Lovelace in Paris on Monday, and Paris again", "Grace Hopper left Oslo on Friday", "nothing named"]
+    material = Material([Post(text, "a") for text in typed], Encoders(), ner=ruler)
+    made = texts.event_replacement(material, 0)
+    assert [post.text for post in made.posts] == [
+        "Grace Hopper in Oslo on Friday, and Oslo again",
+        "Ada Lovelace left Paris on Monday",
+    ]
+    assert made.skipped == 1
+    assert texts.name_swap(material, 0).posts[1].text in (
+        "Ada Lovelace left Oslo on Friday",
+        "Grace Hopper left Paris on Friday",
+    )
+
+
+def test_dates_and_numbers():
+    text = "Police May act: 1,200 hurt on Tuesday 9 May 2023 at 10:30"
+    found = [(text[entity.start : entity.end], entity.kind) for entity in dates_and_numbers(text)]
+    assert found == [("1,200", "NUMBER"), ("Tuesday", "WEEKDAY"), ("9", "NUMBER"), ("May", "MONTH"), ("2023", "YEAR")]
+
+
+def test_codes_are_not_event_names():
+    assert list(map(event_name, ["17", "2015", "story-17", "e3", None, "Sochi 2014", "BostonMarathon"])) == [
+        *[""] * 5,
+        "Sochi 2014",
+        "Boston Marathon",
+    ]
+
+
+def test_the_default_tagger_finds_people_and_places():
+    text = "Angela Merkel arrives in New Zealand on Monday"
+    (entities,) = recognise([text])
+    assert [(text[e.start : e.end], e.kind) for e in entities] == [
+        ("Angela Merkel", "PER"),
+        ("New Zealand", "LOC"),
+        ("Monday", "WEEKDAY"),
+    ]
