@@ -3,6 +3,7 @@
 import csv
 import os
 import platform
+import resource
 import subprocess
 import sys
 import time
@@ -27,7 +28,11 @@ def timed(*command: object) -> Run:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024))
+    return Run(time.perf_counter() - start, gigabytes(usage))
+
+
+def gigabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 def write_table(posts: Iterable[Post], path: Path) -> Path:

@@ -5,7 +5,7 @@ import sys
 import time
 
 import torch
-from common import machine
+from common import gigabytes, machine
 
 from fauxto.detectors.architectures import JoinedMlp, Sizes
 from fauxto.detectors.inputs import Inputs, Side
@@ -42,6 +42,4 @@ for batch in map(int, sys.argv[1:] or ["32"]):
     fit(JoinedMlp(Sizes(WIDTH, WIDTH, 0)), examples(ROWS), examples(1000), Schedule(1, batch, 1e-5), "cpu", None)
     seconds = time.perf_counter() - start
     print(f"batch {batch}: {seconds:.1f} s an epoch, {plain / seconds:.2f}x the plain loop")
-print(
-    f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == 'darwin' else 1e9 / 1024):.2f} GB"
-)
+print(f"peak memory: {gigabytes(resource.getrusage(resource.RUSAGE_SELF)):.2f} GB")

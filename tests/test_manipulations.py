@@ -66,6 +66,7 @@ def test_posts_that_cannot_be_altered_are_counted(material, siglip):
         ("Floods after Hurricane Sandy.", "Floods after Iran Earthquake.", "Floods."),
         ("wow #hurricanesandy", "wow #iranearthquake", "wow"),
         ("Look #SandyNYC", "Look #IranEarthquakeNYC", "Look #NYC"),
+        ("Hurricane #Sandy hits", "Iran Earthquake hits", "hits"),
         ("SANDY HITS", "IRAN EARTHQUAKE HITS", "HITS"),
         (
             "What a hurricane! @sandy http://a.org/sandy",

@@ -137,7 +137,7 @@ class BertResNet(Model):
         return self.output(torch.cat([self.picture(picture), self.text(text)], 1))
 
     def optimiser(self, rate: float) -> torch.optim.Optimizer:
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [weight for part in (self.picture, self.text, self.output) for weight in part.parameters()]},
             {"params": list(self.picture_network.parameters()), "lr": rate / 10},
             {"params": list(self.text_network.parameters()), "lr": rate / 100},

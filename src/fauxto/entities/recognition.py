@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+import regex
+
 from fauxto.encoders import checkpoints, registry
 from fauxto.entities.spans import Entity, apart, dates_and_numbers
 from fauxto.errors import FauxtoError
 from fauxto.progress import track
 
 _CONFIDENCE = 0.7
+_WHOLE_WORDS = regex.compile(r"(?<![\w.])|(?!\.?\w)")
+"""Matches at a position that is not inside a word or an abbreviation."""
 _SPACY_KINDS = {"PERSON": "PER", "GPE": "LOC"}
 
 
@@ -27,11 +31,14 @@ def _hub(texts: list[str], model: str, device: str) -> Iterator[list[Entity]]:
     folder = checkpoints.fetch(model)
     tagger = transformers.pipeline("token-classification", str(folder), aggregation_strategy="first", device=device)
     for start in range(0, len(texts), 32):
-        for tags in tagger([text or " " for text in texts[start : start + 32]], batch_size=32):
+        batch = [text or " " for text in texts[start : start + 32]]
+        for text, tags in zip(batch, tagger(batch, batch_size=32), strict=True):
+            sure = [(tag["start"], tag["end"], tag["entity_group"]) for tag in tags if tag["score"] >= _CONFIDENCE]
+            # MISC holds adjectives ("Chinese") and titles ("World Cup"), which can't stand in for each other.
             yield [
-                Entity(tag["start"], tag["end"], tag["entity_group"])
-                for tag in tags
-                if tag["score"] >= _CONFIDENCE and tag["end"] - tag["start"] > 1
+                Entity(first, last, "TITLE" if kind == "MISC" and " " in text[first:last] else kind)
+                for first, last, kind in sure
+                if _WHOLE_WORDS.match(text, first) and _WHOLE_WORDS.match(text, last) and last - first > 1
             ]
 
 

@@ -12,7 +12,7 @@ _DATES_AND_NUMBERS = regex.compile(
     r"\b(?:(?P<WEEKDAY>(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)"
     r"|(?P<MONTH>January|February|April|June|July|August|September|October|November|December"
     r"|(?:March|May)(?= \d)|(?<=\d |\bin )(?:March|May))"
-    r"|(?<![\d.,:/-])(?:(?P<YEAR>(?:19|20)\d\d)|(?P<NUMBER>\d++(?:[.,]\d++)*+))(?![:/-]\d))\b"
+    r"|(?<![\d.,:/-])(?:(?P<YEAR>(?:19|20)\d\d)|(?P<DECIMAL>\d++\.\d++)|(?P<NUMBER>\d++(?:,\d++)*+))(?![:/-]\d))\b"
 )
 # A word ends at a non-letter, or where the next word of a hashtag begins.
 _START, _END = r"(?:(?<!\p{L})|(?<=\p{Ll})(?=\p{Lu}))", r"(?:(?!\p{L})|(?<=\p{Ll})(?=\p{Lu}))"
@@ -26,7 +26,7 @@ class Entity(NamedTuple):
 
 
 def dates_and_numbers(text: str) -> list[Entity]:
-    return [Entity(*match.span(), str(match.lastgroup)) for match in _DATES_AND_NUMBERS.finditer(text)]
+    return [Entity(match.start(), match.end(), str(match.lastgroup)) for match in _DATES_AND_NUMBERS.finditer(text)]
 
 
 def event_name(event: str | None) -> str:
@@ -43,7 +43,7 @@ def event_mentions(text: str, event: str | None) -> list[Entity]:
     if not words:
         return []
     word = f"(?i:{'|'.join(map(regex.escape, words))})"
-    return [Entity(*match.span(), "EVENT") for match in regex.finditer(f"{_START}{word}(?:[ _]?{word})*{_END}", text)]
+    return [Entity(match.start(), match.end(), "EVENT") for match in regex.finditer(f"{_START}{word}(?:[ _]?#?{word})*{_END}", text)]
 
 
 def apart(entities: Iterable[Entity]) -> list[Entity]:

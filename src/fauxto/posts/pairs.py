@@ -56,6 +56,12 @@ class Pairing:
         return paired
 
 
+@lru_cache(100_000)
+def _decodes(picture: Picture) -> None:
+    """Only a success is remembered, and it holds for any file with the same bytes."""
+    picture.open()
+
+
 def usable(posts: Iterable[Post]) -> list[Post]:
     """The posts that can be scored, each with only its readable pictures. The others are counted in the log."""
     pairing = Pairing()
@@ -65,7 +71,7 @@ def usable(posts: Iterable[Post]) -> list[Post]:
 
     def try_out(picture: Picture) -> None:
         try:
-            picture.open()
+            _decodes(picture)
         except UnreadablePictures as error:
             causes.update(error.causes)
 

@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -28,6 +29,7 @@ _GAP = regex.compile(r"(?:[\s\p{Cc}\p{Cs}\u200b]|\\[nr])++")
 _INVISIBLE = regex.compile(r"[[\p{Cf}\ufe0e\ufe0f]--[\u200c\u200d]]", regex.V1)
 
 
+@lru_cache(50_000)
 def clean(text: str) -> str:
     """Drop links, markup, mentions and emoji, and spell out hashtags. Empty if no letter or digit is left."""
     text = unicodedata.normalize("NFKC", _EMOJI.sub(" ", html.unescape(html.unescape(text))))
