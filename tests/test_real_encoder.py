@@ -25,7 +25,9 @@ def test_the_demo_flags_its_false_captions(checker, cli, tmp_path):
     assert {result.id for result in results if result.verdict == "suspect"} == FALSE_CAPTIONS
     assert all("int8" in precision for precision in checker.encoders.precisions())
     run = cli("demo", "--report", tmp_path / "demo.html")
-    assert run.code == 0 and "suspect" in run.out and (tmp_path / "demo.html").is_file()
+    assert run.code == 0 and (tmp_path / "demo.html").is_file()
+    (recycled,) = (line for line in run.out.splitlines() if "Ariane" in line)
+    assert "suspect" in recycled and "spacex-2015" in recycled
 
 
 @pytest.mark.parametrize("text", ["Un gato atigrado", "قطة ذات عيون خضراء", "हरी आँखों वाली बिल्ली", "一只绿眼睛的猫"])

@@ -9,6 +9,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fauxto.archive.archive import Archive as Archive
     from fauxto.checking.checker import load as load
     from fauxto.errors import FauxtoError as FauxtoError
     from fauxto.posts.post import Post as Post
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that the command line starts quickly.
 _HOMES = {
+    "Archive": "archive.archive",
     "FauxtoError": "errors",
     "Post": "posts.post",
     "Result": "posts.post",

@@ -2,71 +2,151 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
+from fauxto.archive.claims import Claims, Comparison
+from fauxto.archive.evidence import Evidence, weigh
 from fauxto.detectors import store
 from fauxto.detectors.base import Detector, Judgement
+from fauxto.encoders import registry
 from fauxto.encoders.devices import pick_device
 from fauxto.encoders.encoder import Encoders
 from fauxto.files import PathLike
-from fauxto.posts.pairs import Pair, Paired, Pairing
-from fauxto.posts.pictures import UnreadablePictures
-from fauxto.posts.post import THRESHOLD, Post, Result
+from fauxto.posts.pairs import Pair, Paired, Pairing, readable
+from fauxto.posts.pictures import Picture
+from fauxto.posts.post import THRESHOLD, Post, Record, Result
+from fauxto.posts.text import clean
 from fauxto.posts.writing import chunks
 
+if TYPE_CHECKING:
+    from fauxto.archive.archive import Archive
+    from fauxto.archive.groups import Groups
+
 _CHUNK = 512
+
+
+class _Finding(NamedTuple):
+    """On one of a post's pictures."""
+
+    score: float
+    reasons: list[str]
+    picture: Picture
+    record: Record | None
 
 
 @dataclass
 class Checker:
     detector: Detector
     encoders: Encoders
+    archive: "Archive | None" = None
 
-    def check(self, posts: Iterable[Post]) -> Iterator[Result]:
-        """A result for every post, in order, streamed. A post that can't be scored gets an `error`."""
-        pairing = Pairing()
+    def check(self, posts: Iterable[Post], *, reposts: bool = True) -> Iterator[Result]:
+        """A result for every post, in order, streamed. A post that can't be scored gets an `error`.
+
+        reposts: whether `group` joins edited copies of a picture, or only identical files.
+        """
+        pairing, groups = Pairing(), None
         for chunk in chunks(enumerate(posts, 1), _CHUNK):
             paired = [pairing(post) for _, post in chunk]
-            judged = self._judge(paired)
+            if reposts and not groups and len(chunk) > 1:
+                groups = self._groups()
+            judged, known = readable(paired, partial(self._look, groups=groups)) or ({}, {})
+            compared = self._compare([(post, each) for (_, post), each in zip(chunk, paired, strict=True)], known)
             for (number, post), each in zip(chunk, paired, strict=True):
-                yield _result(str(post.id) or str(number), post, each, judged)
+                findings = [
+                    _finding(post, pair, judged[pair], known.get(pair.picture, []), compared) for pair in each.pairs
+                ]
+                yield _result(str(post.id) or str(number), post, findings, each.problems, groups)
 
     def check_one(self, text: str, image: PathLike) -> Result:
         return next(self.check([Post(text, image)]))
 
-    def _judge(self, paired: list[Paired]) -> dict[Pair, Judgement]:
-        while pairs := list(dict.fromkeys(pair for each in paired for pair in each.pairs)):
-            try:
-                return dict(zip(pairs, self.detector.judge(pairs), strict=True))
-            except UnreadablePictures as error:
-                for each in paired:
-                    each.drop(error.causes)
-        return {}
+    @cached_property
+    def claims(self) -> Claims:
+        return Claims(self.encoders)
+
+    def _groups(self) -> "Groups":
+        from fauxto.archive.groups import Groups
+        from fauxto.archive.matching import Matcher
+
+        if self.archive:
+            return Groups(self.encoders.pictures(self.archive.encoder), self.archive.matcher)
+        return Groups(
+            self.encoders.pictures(self.detector.picture_encoder or registry.DEFAULT), Matcher(self.encoders.cache)
+        )
+
+    def _look(
+        self, pairs: list[Pair], groups: "Groups | None"
+    ) -> tuple[dict[Pair, Judgement], dict[Picture, list[Record]]]:
+        judged = dict(zip(pairs, self.detector.judge(pairs), strict=True))
+        pictures = [pair.picture for pair in pairs]
+        if groups:
+            groups.add(pictures)
+        return judged, self.archive.lookup(pictures) if self.archive else {}
+
+    def _compare(
+        self, posts: list[tuple[Post, Paired]], known: dict[Picture, list[Record]]
+    ) -> dict[tuple[str, str], Comparison]:
+        texts = {
+            (post.text, record.text): None
+            for post, each in posts
+            for pair in each.pairs
+            for record in known.get(pair.picture, ())
+            if pair.text and clean(record.text)
+        }
+        return dict(zip(texts, self.claims.compare(list(texts)), strict=True)) if texts else {}
 
 
-def _result(identity: str, post: Post, paired: Paired, judged: dict[Pair, Judgement]) -> Result:
-    if not paired.pairs:
-        return Result(identity, error="; ".join(paired.problems), post=post)
-    worst = max(paired.pairs, key=lambda pair: judged[pair].score)
-    score, reasons = round(judged[worst].score, 4), [judged[worst].reason]
-    if len(paired.pairs) > 1:
-        reasons.append(f"Of the post's {len(paired.pairs)} pictures, {worst.picture.path.name} scores highest.")
-    reasons += [f"One picture was left out: {problem}." for problem in paired.problems]
+def _finding(
+    post: Post, pair: Pair, judgement: Judgement, records: list[Record], compared: dict[tuple[str, str], Comparison]
+) -> _Finding:
+    weighed = [weigh(post, judgement.score, record, compared.get((post.text, record.text))) for record in records]
+    evidence: Evidence | None = max(weighed, key=lambda each: each.rank, default=None)
+    if evidence is None:
+        return _Finding(judgement.score, [judgement.reason], pair.picture, None)
+    return _Finding(evidence.score, [evidence.reason, judgement.reason], pair.picture, evidence.record)
+
+
+def _result(
+    identity: str, post: Post, findings: list[_Finding], problems: list[str], groups: "Groups | None"
+) -> Result:
+    if not findings:
+        return Result(identity, error="; ".join(problems), post=post)
+    score, reasons, picture, record = max(findings, key=lambda finding: finding.score)
+    if len(findings) > 1:
+        reasons.append(f"Of the post's {len(findings)} pictures, {picture.path.name} scores highest.")
+    if not record and (other := next((finding for finding in findings if finding.record), None)):
+        record = other.record
+        reasons.append(f"As for {other.picture.path.name}: {other.reasons[0]}")
+    reasons += [f"One picture was left out: {problem}." for problem in problems]
+    score = round(score, 4)
     return Result(
         identity,
         score,
         "suspect" if score >= THRESHOLD else "unflagged",
         tuple(reasons),
-        group=worst.picture.digest[:12],
+        group=groups[picture] if groups else picture.digest[:12],
+        match_id=record.id if record else None,
         post=post,
-        picture=worst.picture.path,
+        picture=picture.path,
+        record=record,
     )
 
 
-def load(detector: PathLike = "default", *, device: str = "auto", cache: bool = True) -> Checker:
+def load(
+    detector: PathLike = "default", *, archive: PathLike | None = None, device: str = "auto", cache: bool = True
+) -> Checker:
     """Load the default detector, or one saved in a folder.
 
+    archive: a folder of known pictures, whose records are weighed into the scores.
     device: `auto`, `cpu`, `cuda` or `mps`.
     cache: whether embeddings are read from and written to disk.
     """
     encoders = Encoders(pick_device(device), cache)
-    return Checker(store.load(detector, encoders), encoders)
+    checker = Checker(store.load(detector, encoders), encoders)
+    if archive is not None:
+        from fauxto.archive.archive import Archive
+
+        checker.archive = Archive(archive, encoders=encoders)
+    return checker

@@ -1,6 +1,7 @@
 """`fauxto check`, `fauxto demo` and `fauxto encoders`."""
 
 import json
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -29,6 +30,7 @@ def check(
     image: Annotated[list[Path] | None, typer.Option(help="A single post's picture. Repeatable.")] = None,
     text: Annotated[str | None, typer.Option(help="A single post's text.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each result as a line of JSON.")] = False,
+    archive: Annotated[Path | None, typer.Option(help="A folder of known pictures to weigh in.")] = None,
     detector: options.DetectorName = "default",
     device: options.Device = "auto",
     no_cache: options.NoCache = False,
@@ -57,7 +59,7 @@ def check(
     for given in [posts, *(image or [])]:
         options.require_distinct(given, output, report)
 
-    checker = load(detector, device=device, cache=not no_cache)
+    checker = load(detector, archive=archive, device=device, cache=not no_cache)
     tally = _Tally()
     results = tally.count(track(checker.check(source), "Checking posts", len(source)))
     if as_json or not posts:
@@ -66,7 +68,10 @@ def check(
         if report:
             from fauxto.report.queue import Report
 
-            draft, page = stack.enter_context(whole(report)), Report(f"Fauxto: {posts.name if posts else 'one post'}")
+            draft, page = (
+                stack.enter_context(whole(report)),
+                Report(f"Fauxto: {posts.name if posts else 'one post'}", checker.claims),
+            )
             results = page.collect(results)
         if output:
             write_results(results, output, schema)
@@ -87,16 +92,20 @@ def demo(
     report: Annotated[Path, typer.Option(help="Where the HTML page goes.")] = Path("fauxto-demo.html"),
     device: options.Device = "auto",
 ) -> None:
-    """Check a dozen bundled posts, some true and some not."""
+    """Check a dozen bundled posts, some true and some not, against a bundled archive."""
     from rich.table import Table
 
     import fauxto
 
-    results = list(fauxto.load(device=device).check(fauxto.read_posts(EXAMPLES / "posts.csv")))
+    checker = fauxto.load(device=device)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        checker.archive = fauxto.Archive(folder, create=True, encoders=checker.encoders)
+        checker.archive.add(fauxto.read_posts(EXAMPLES / "archive.csv"))
+        results = list(checker.check(fauxto.read_posts(EXAMPLES / "posts.csv")))
     fauxto.write_report(results, report, "Fauxto demo")
-    table = Table("Score", "Verdict", "Picture", "Text", box=None)
+    table = Table("Score", "Verdict", "Picture", "In archive", "Text", box=None)
     for result in sorted(results, key=lambda result: -(result.score or 0)):
-        cells = (f"{result.score:.2f}", result.verdict, result.post.images[0].name, result.post.text)
+        cells = (f"{result.score:.2f}", result.verdict, result.post.images[0].name, result.match_id, result.post.text)
         table.add_row(*cells, style="red" if result.verdict == "suspect" else None)
     out.print(table)
     out.print(f"\n{_CAVEAT}\nOpen {report} for the pictures and the reasons.")

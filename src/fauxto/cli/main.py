@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from fauxto.cli import check, evaluate, train
+from fauxto.cli import archive, check, evaluate, train
 from fauxto.cli.options import err, printable
 from fauxto.errors import FauxtoError
 from fauxto.progress import showing
@@ -22,6 +22,7 @@ _PANELS: dict[str, list[Callable[..., None]]] = {
 for panel, commands in _PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
+app.add_typer(archive.app, name="archive", rich_help_panel="Check posts")
 
 
 def _version(asked: bool) -> None:

@@ -25,6 +25,10 @@ class State:
 
 
 class Detector(Protocol):
+    @property
+    def picture_encoder(self) -> str | None:
+        """An encoder that it has for pictures, if any, so that grouping reposts needs no other."""
+
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         """One judgement a pair, whatever other pairs come with it. May raise `UnreadablePictures`."""
 

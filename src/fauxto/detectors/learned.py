@@ -33,6 +33,10 @@ class Learned:
     model: Model
     encoders: Encoders
 
+    @property
+    def picture_encoder(self) -> str | None:
+        return self.blueprint.picture_encoder or self.blueprint.text_encoder
+
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         inputs = inputs_of(pairs, self.blueprint, self.encoders)
         if not self.blueprint.token_limit and (inputs.pictures.width, inputs.texts.width) != self.sizes[:2]:

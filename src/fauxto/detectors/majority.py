@@ -11,6 +11,7 @@ from fauxto.posts.pairs import Pair
 @dataclass
 class Majority:
     fake_share: float
+    picture_encoder = None
 
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         reason = f"This control ignores the post: {self.fake_share:.0%} of its training posts were fake."

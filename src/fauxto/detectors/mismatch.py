@@ -34,6 +34,10 @@ class Mismatch:
     """Percentiles 1 to 99 of the fit of true pairs."""
     encoders: Encoders
 
+    @property
+    def picture_encoder(self) -> str:
+        return self.encoder
+
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         fit = fits(pairs, self.encoder, self.encoders)
         scores = 1 / (1 + np.exp(-(self.line[0] * fit + self.line[1])))

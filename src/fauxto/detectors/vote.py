@@ -19,6 +19,10 @@ class Vote:
 
     members: Sequence[Detector]
 
+    @property
+    def picture_encoder(self) -> str | None:
+        return next(filter(None, (member.picture_encoder for member in self.members)), None)
+
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         return [_count(ballots) for ballots in zip(*(member.judge(pairs) for member in self.members), strict=True)]
 

@@ -140,18 +140,18 @@ class TextEncoder(Encoder[str]):
     cpu_batch = 4
 
     @cached_property
-    def _rules(self) -> TextRules:
+    def rules(self) -> TextRules:
         return self.prepared.text_rules()
 
     def _content(self, item: str) -> str:
-        return item.lower() if self._rules.lower else item
+        return item.lower() if self.rules.lower else item
 
     def _ordered(self, items: list[str]) -> list[str]:
-        return sorted(items, key=lambda text: sum(map(len, self._rules.passages(text))))  # For less padding.
+        return sorted(items, key=lambda text: sum(map(len, self.rules.passages(text))))  # For less padding.
 
     def _run(self, batch: list[str]) -> dict[str, np.ndarray]:
-        passages = {text: self._rules.passages(text) for text in batch}
-        ids = self._rules.padded([passage for parts in passages.values() for passage in parts])
+        passages = {text: self.rules.passages(text) for text in batch}
+        ids = self.rules.padded([passage for parts in passages.values() for passage in parts])
         return self._through(ids, {text: len(parts) for text, parts in passages.items()})
 
 

@@ -24,6 +24,8 @@ KNOWN = (
 DEFAULT = KNOWN[0].source
 TAGGER = "dslim/distilbert-NER"
 """Finds named entities."""
+PARAPHRASES = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+"""Compares a post's claim with a known one."""
 
 
 def source_of(name: str) -> str:

@@ -43,7 +43,10 @@ def event_mentions(text: str, event: str | None) -> list[Entity]:
     if not words:
         return []
     word = f"(?i:{'|'.join(map(regex.escape, words))})"
-    return [Entity(match.start(), match.end(), "EVENT") for match in regex.finditer(f"{_START}{word}(?:[ _]?#?{word})*{_END}", text)]
+    return [
+        Entity(match.start(), match.end(), "EVENT")
+        for match in regex.finditer(f"{_START}{word}(?:[ _]?#?{word})*{_END}", text)
+    ]
 
 
 def apart(entities: Iterable[Entity]) -> list[Entity]:

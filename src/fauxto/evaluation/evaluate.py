@@ -17,7 +17,7 @@ from fauxto.progress import track
 
 def evaluate(checker: Checker, posts: Iterable[Post], seed: int = 0) -> Findings:
     chosen = labelled(posts)
-    everything = list(track(checker.check(chosen), "Checking posts", len(chosen)))
+    everything = list(track(checker.check(chosen, reposts=False), "Checking posts", len(chosen)))
     results = [result for result in everything if not result.error]
     if not results:
         raise FauxtoError(f"No post could be scored: {everything[0].error}. --images names a folder of pictures.")

@@ -158,7 +158,7 @@ class Reproduction:
 
 
 def _checked(checker: Checker, posts: Sequence[Post]) -> list[Result]:
-    results = list(checker.check(posts))
+    results = list(checker.check(posts, reposts=False))
     if failed := [result for result in results if result.error]:
         raise FauxtoError(
             f"{len(failed)} test posts can't be scored, so the figures wouldn't be comparable: {failed[0].error}"

@@ -92,7 +92,7 @@ class StressSets:
 
 
 def stress(checker: Checker, sets: StressSets) -> Findings:
-    return _findings(sets, track(checker.check(sets.posts), "Checking posts", len(sets.posts)))
+    return _findings(sets, track(checker.check(sets.posts, reposts=False), "Checking posts", len(sets.posts)))
 
 
 def stress_predictions(predictions: PathLike, sets: StressSets) -> Findings:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from fauxto.errors import FauxtoError
 from fauxto.posts.post import Post
 
-FAKE, REAL, SKIP = "fake", "real", "skip"
+FAKE, REAL, NONE, SKIP = "fake", "real", "none", "skip"
 _WORDS = {"fake": FAKE, "false": FAKE, "real": REAL, "true": REAL}
 
 
@@ -15,8 +15,8 @@ def meanings(given: Mapping[str, str] | None) -> dict[str, str]:
     """The plain words, plus what the user says that other labels mean."""
     known = dict(_WORDS)
     for label, meaning in (given or {}).items():
-        if meaning.lower() not in (FAKE, REAL, SKIP):
-            raise FauxtoError(f"The label {label!r} can mean fake, real or skip, not {meaning!r}.")
+        if meaning.lower() not in (FAKE, REAL, NONE, SKIP):
+            raise FauxtoError(f"The label {label!r} can mean fake, real, none or skip, not {meaning!r}.")
         known[str(label).strip().casefold()] = meaning.lower()
     return known
 
@@ -24,15 +24,19 @@ def meanings(given: Mapping[str, str] | None) -> dict[str, str]:
 def understood(posts: Iterable[Post]) -> list[Post]:
     """The posts less those to skip. Every label that remains is fake, real or missing."""
     kept = [post for post in posts if post.label != SKIP]
-    unknown = Counter(post.label for post in kept if post.label not in (FAKE, REAL, None) and not post.error)
+    require_understood(kept)
+    return kept
+
+
+def require_understood(posts: Iterable[Post]) -> None:
+    unknown = Counter(post.label for post in posts if post.label not in (FAKE, REAL, SKIP, None) and not post.error)
     if unknown:
         listed = ", ".join(f"{label!r} ({count:,} posts)" for label, count in unknown.most_common(5))
         example = ",".join(f"{label}=MEANING" for label, _ in unknown.most_common(2))
         raise FauxtoError(
             f"Fauxto doesn't guess what these labels mean: {listed}. "
-            f"Say it with --labels {example}, where MEANING is fake, real or skip."
+            f"Say it with --labels {example}, where MEANING is fake, real, none or skip."
         )
-    return kept
 
 
 def labelled(posts: Iterable[Post]) -> list[Post]:

@@ -1,11 +1,11 @@
 """A post as detectors see it: its cleaned text beside each of its pictures."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fauxto import limits
 from fauxto.errors import FauxtoError
@@ -14,6 +14,8 @@ from fauxto.posts.post import Post
 from fauxto.posts.text import clean
 from fauxto.posts.writing import chunks
 from fauxto.progress import track
+
+T = TypeVar("T")
 
 
 class Pair(NamedTuple):
@@ -54,6 +56,17 @@ class Pairing:
             except PictureError as error:
                 paired.problems.append(str(error))
         return paired
+
+
+def readable(paired: list[Paired], work: Callable[[list[Pair]], T]) -> T | None:
+    """Do work on the distinct pairs, dropping those whose pictures it finds unreadable. None if none is left."""
+    while pairs := list(dict.fromkeys(pair for each in paired for pair in each.pairs)):
+        try:
+            return work(pairs)
+        except UnreadablePictures as error:
+            for each in paired:
+                each.drop(error.causes)
+    return None
 
 
 @lru_cache(100_000)

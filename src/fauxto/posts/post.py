@@ -28,12 +28,26 @@ class Post:
     """Why the row that this post came from can't be used."""
     fields: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """The row as it stood in the user's table."""
+    has_id: bool = field(default=True, repr=False, compare=False)
+    """False where `id` is only the row's number."""
 
     @property
     def images(self) -> tuple[Path, ...]:
         if isinstance(self.image, str | os.PathLike):
             return (Path(self.image),)
         return tuple(Path(image) for image in self.image)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """What an archive knows of a picture."""
+
+    id: str
+    text: str
+    label: str | None = None
+    date: str | None = None
+    url: str | None = None
+    jpeg: bytes = field(default=b"", kw_only=True, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +63,8 @@ class Result:
     post: Post = field(kw_only=True, repr=False)
     picture: Path | None = field(default=None, kw_only=True, repr=False)
     """Of the post's pictures, the one that gave the score."""
+    record: Record | None = field(default=None, kw_only=True, repr=False)
+    """The archive record that `match_id` names."""
 
     def row(self) -> dict[str, Any]:
         """The result columns."""

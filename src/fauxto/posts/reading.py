@@ -50,13 +50,16 @@ class PostTable:
         event, date, url = (cells.get(role, "").strip() or None for role in ("event", "date", "url"))
         if not event and images and self._corpus.name == corpora.MEDIAEVAL:
             event = corpora.mediaeval_event(images[0])
-        identity = cells["id"] if cells.get("id", "").strip() else str(number)
-        return Post(unguarded(cells["text"]), images, identity, self._label(cells), event, date, url, error, row.cells)
+        has_id = bool(cells.get("id", "").strip())
+        identity, text = cells["id"] if has_id else str(number), unguarded(cells["text"])
+        return Post(text, images, identity, self._label(cells), event, date, url, error, row.cells, has_id)
 
     def _label(self, cells: dict[str, str]) -> str | None:
         """A table may give its labels twice, as codes and as words."""
         typed = [label for role in ("label", "label_name") if (label := cells.get(role, "").strip())]
         known = [self._labels[label.casefold()] for label in typed if label.casefold() in self._labels]
+        if known[:1] == [label_words.NONE]:
+            return None
         return next(iter(known + typed), self._corpus.every_label)
 
 

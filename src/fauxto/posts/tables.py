@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from fauxto import limits
 from fauxto.errors import FauxtoError
-from fauxto.posts import delimited
+from fauxto.posts import claim_review, delimited
 from fauxto.posts.columns import Columns
 
 log = logging.getLogger("fauxto")
@@ -42,7 +42,7 @@ def open_table(path: Path, columns: Columns, encoding: str | None = None, sheet:
     if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
         return _spreadsheet(path, columns, sheet)
     encoding = encoding or _encoding(path)
-    if suffix == ".json":
+    if suffix in (".json", ".jsonld"):
         return _json(path, encoding)
     if suffix in (".jsonl", ".ndjson"):
         return _objects(lambda: _json_lines(path, encoding))
@@ -158,6 +158,7 @@ def _json(path: Path, encoding: str) -> Table:
         (document,) = _text(path, encoding, lambda file: [json.load(file)])
     except (ValueError, RecursionError) as error:
         raise FauxtoError(f"{path} is not valid JSON: {error}. Name a file with a post a line .jsonl.") from error
+    document = claim_review.reviews(document) or document
     if isinstance(document, dict):
         lists = [
             value for value in document.values() if value and isinstance(value, list) and isinstance(value[0], dict)

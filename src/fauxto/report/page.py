@@ -10,6 +10,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from fauxto.archive.store import Stored
 from fauxto.errors import FauxtoError
 from fauxto.posts.pictures import Picture
 from fauxto.progress import track
@@ -23,16 +24,16 @@ def render(template: str, **values: Any) -> bytes:
     return page.encode(errors="replace")
 
 
-def thumbnails(paths: Sequence[Path]) -> list[str | None]:
+def thumbnails(paths: Sequence[Path | Stored]) -> list[str | None]:
     """A data URL for each picture that can still be read."""
     with ThreadPoolExecutor(4) as pool:
         return list(track(pool.map(_thumbnail, paths), "Making thumbnails", len(paths)))
 
 
-def _thumbnail(path: Path) -> str | None:
+def _thumbnail(path: Path | Stored) -> str | None:
     try:
-        image = Picture.at(path).open()
-    except FauxtoError:
+        image = (Picture.at(path) if isinstance(path, Path) else path).open()
+    except (FauxtoError, OSError):
         return None
     image.thumbnail((320, 240))
     image.info.clear()

@@ -49,11 +49,26 @@ function post([score, id, verdict, text, reasons]) {
       element("p", "soft", `id ${id}`)));
 }
 
-function card({ name, posts, rank }) {
+const records = new Map(data.records.map((record) => [record[0], record]));
+
+function evidence([id, text, label, date, url, source]) {
+  const link = element(/^https?:\/\//i.test(url) ? "a" : "span", "soft", url ?? "");
+  if (link.tagName === "A") Object.assign(link, { href: url, rel: "noreferrer", target: "_blank" });
+  return element("aside", "record", picture(source, `record ${id}`),
+    element("p", "soft", ["In the archive", `record ${id}`, label, date].filter(Boolean).join(" · ")),
+    textOf(text), link);
+}
+
+function card({ name, posts, rank, conflict }) {
+  const record = records.get(posts.find((each) => each[5] !== null)?.[5]);
   const caption = element("figcaption", "soft", `#${rank + 1} · ${name} · ${count(posts.length, "post")}`);
   return element("article", "card",
     element("figure", "", picture(data.pictures[rank], name), caption),
-    paged(element("div", "posts"), posts, post, 3, 50, "post"));
+    element("div", "posts",
+      conflict ? element("div", "conflict", element("b", "", "This picture travels with conflicting claims"),
+        ...conflict.map((text) => element("q", "", text))) : "",
+      paged(element("div", ""), posts, post, 3, 50, "post")),
+    record ? evidence(record) : "");
 }
 
 function filter() {

@@ -1,0 +1,1 @@
+"""Known pictures with their claims, and finding them again in edited reposts."""

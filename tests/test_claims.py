@@ -1,0 +1,89 @@
+"""Weighing claims, with the real paraphrase model."""
+
+import pytest
+
+import fauxto
+from fauxto import Archive, Post
+from fauxto.files import EXAMPLES
+
+PICTURE = EXAMPLES / "rocket.jpg"
+KNOWN = "Flood water fills the streets of Valencia after a night of storms"
+SAME = [
+    KNOWN.upper(),
+    f"OMG!! {KNOWN}. Stay safe, Maria #weather https://t.co/x",
+    "Valencia's roads are flooded following overnight storms",
+    "El agua inunda las calles de Valencia tras una noche de tormentas",
+    "Hochwasser füllt die Straßen von Valencia nach einer stürmischen Nacht",
+    "一夜暴风雨过后，洪水淹没了瓦伦西亚的街道",
+]
+DIFFERENT = [
+    KNOWN.replace("Valencia", "Dubai"),
+    KNOWN.replace("Valencia", "New Orleans").title(),
+    KNOWN.replace("Valencia", "Jakarta").lower(),
+    "Dam bursts in Libya, sweeping away whole districts of Derna",
+    "Police fire water cannon at protesters in Santiago",
+]
+
+
+@pytest.fixture
+def against(tmp_path, toy_detector, siglip):
+    def check(records, text, **post):
+        checker = fauxto.load(toy_detector)
+        plain = checker.check_one(text, PICTURE).score
+        checker.archive = Archive(tmp_path / "archive", create=True, encoder=siglip)
+        checker.archive.add(Post(image=PICTURE, **record) for record in records)
+        return next(checker.check([Post(text, PICTURE, **post)])), plain
+
+    return check
+
+
+@pytest.mark.parametrize("text", SAME)
+def test_the_same_story_lowers_the_score(against, text):
+    result, plain = against([{"text": KNOWN, "label": "real", "id": "r1"}], text)
+    assert result.score < plain / 2 and "agrees" in result.reasons[0] and KNOWN in result.reasons[0]
+
+
+@pytest.mark.parametrize("text", SAME)
+def test_a_debunked_claim_is_suspect_in_any_words(against, text):
+    result, _ = against([{"text": KNOWN, "label": "fake"}], text)
+    assert result.score > 0.8 and "this same claim" in result.reasons[0]
+
+
+@pytest.mark.parametrize("text", DIFFERENT)
+def test_another_claim_is_suspect(against, text):
+    result, _ = against([{"text": KNOWN, "label": "real"}], text)
+    assert result.score > 0.7 and "different claim" in result.reasons[0]
+
+
+@pytest.mark.parametrize("text", DIFFERENT)
+def test_a_match_alone_condemns_nothing(against, text):
+    result, plain = against([{"text": KNOWN, "label": "fake", "id": "r1"}], text)
+    assert (result.score, result.match_id) == (plain, "r1")
+
+
+def test_the_record_that_agrees_speaks(against):
+    records = [{"text": DIFFERENT[0], "label": "fake", "id": "lie"}, {"text": KNOWN, "label": "real", "id": "truth"}]
+    assert [against(records, text)[0].match_id for text in (SAME[2], DIFFERENT[0])] == ["truth", "lie"]
+
+
+@pytest.mark.parametrize(
+    ("text", "posted", "older"),
+    [
+        (f"{KNOWN}, October 2024", None, True),
+        (f"BREAKING: {KNOWN}", "2024-10-29", True),
+        (f"BREAKING: {KNOWN}", "2019-09-13", False),
+        (f"{KNOWN} in 2019", "2024-10-29", False),
+        (f"Five years ago today: {KNOWN}", "2024-09-12", False),
+    ],
+)
+def test_a_picture_older_than_its_event(against, text, posted, older):
+    result, _ = against([{"text": KNOWN, "label": "real", "date": "2019-09-12"}], text, date=posted)
+    assert ("older than the event" in result.reasons[0]) == older == (result.verdict == "suspect")
+
+
+def test_the_report_shows_conflicting_claims(toy_detector, tmp_path, page):
+    posts = [Post(text, PICTURE) for text in (KNOWN, KNOWN, SAME[2], DIFFERENT[0])]
+    posts += [Post(text, EXAMPLES / "cat.jpg") for text in (KNOWN, SAME[3])]
+    fauxto.write_report(fauxto.load(toy_detector).check(posts), tmp_path / "r.html")
+    page.goto((tmp_path / "r.html").as_uri())
+    assert page.locator(".conflict q").all_inner_texts() == [KNOWN, DIFFERENT[0]]
