@@ -12,6 +12,7 @@ from sklearn.neural_network import MLPClassifier
 sys.path.insert(0, str(Path(__file__).parent.parent / "benchmarks"))
 import stories
 
+from fauxto import Post
 from fauxto.archive.claims import WEIGHTS, Claims
 from fauxto.encoders.encoder import Encoders
 from fauxto.manipulations.base import Material
@@ -20,9 +21,10 @@ from fauxto.manipulations.texts import event_replacement, name_swap
 from fauxto.posts.text import clean
 
 chance, encoders = random.Random(0), Encoders()
-headlines = chance.sample(stories.news(sys.argv[1], encoders)[0], 1200)
+news = stories.news(sys.argv[1], encoders)[0]
+headlines = chance.sample(news, 1200)
 by_story, by_picture = defaultdict(list), {post.images: post for post in headlines}
-for post in stories.news(sys.argv[1], encoders)[0]:
+for post in news:
     by_story[post.event].append(post)
 retold = [
     (one, other)
@@ -34,9 +36,7 @@ later = [(post, first) for first, *rest in threads for post in chance.sample(res
 
 
 def altered(manipulation, pairs):
-    made = manipulation(
-        Material([post.__class__(post.text, post.image, event=post.event) for post, _ in pairs], encoders), 0
-    )
+    made = manipulation(Material([Post(post.text, post.image, event=post.event) for post, _ in pairs], encoders), 0)
     return [(post, pairs[origin][1]) for post, origin in zip(made.posts, made.origins, strict=True)]
 
 
@@ -51,8 +51,9 @@ kinds = {
     ),
     "a random headline": (0, 0.4, list(zip(headlines[:400], headlines[400:800], strict=True))),
     "one swapped name": (0, 0.2, altered(name_swap, themselves[:400])),
-    "a retelling with a swapped name": (0, 0.2, altered(name_swap, retold)),
-    "a tweet with another event": (0, 0.2, altered(event_replacement, later[::3])),
+    "a retelling with a swapped name": (0, 0.3, altered(name_swap, retold)),
+    "a retelling with every name swapped": (0, 0.6, altered(event_replacement, retold)),
+    "a tweet with another event": (0, 0.3, altered(event_replacement, later[::3])),
 }
 claims, sets = Claims(encoders), {}
 for name, (same, weight, pairs) in kinds.items():
@@ -72,5 +73,5 @@ values = [array.round(4).tolist() for array in (*network.coefs_, *network.interc
 WEIGHTS.write_text(json.dumps(dict(zip(names, values, strict=True))) + "\n")
 for name, (features, settled, _, _) in sets.items():
     agreement = np.where(np.isnan(settled), network.predict_proba(features)[:, 1], settled)
-    shares = ", ".join(f"{np.mean(agreement < cut):.2f} under {cut}" for cut in (0.01, 0.2, 0.35, 0.5))
+    shares = ", ".join(f"{np.mean(agreement < cut):.2f} under {cut}" for cut in (0.2, 0.3, 0.4, 0.5))
     print(f"{name} ({len(features)}): {shares}")

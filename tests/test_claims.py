@@ -20,6 +20,7 @@ DIFFERENT = [
     KNOWN.replace("Valencia", "Dubai"),
     KNOWN.replace("Valencia", "New Orleans").title(),
     KNOWN.replace("Valencia", "Jakarta").lower(),
+    "Dubai's roads are under water following overnight storms",
     "Dam bursts in Libya, sweeping away whole districts of Derna",
     "Police fire water cannon at protesters in Santiago",
 ]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import cache, lru_cache, partial
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,9 +58,12 @@ class Claims:
                     np.array([meaning[name] for name in ours]) @ np.array([meaning[name] for name in theirs]).T
                     >= _SAME_NAME
                 )
-                new, lost = (~alike.any(1)).sum(), (~alike.any(0)).sum()
-            else:
-                new, lost = len(ours), len(theirs)
+                ours, theirs = list(compress(ours, ~alike.any(1))), list(compress(theirs, ~alike.any(0)))
+            new, lost = len(ours), len(theirs)
+            elsewhere = [
+                any(claim.words[place] in names for place in claim.places)
+                for claim, names in ((post, ours), (known, theirs))
+            ]
             shared = len(post.content & known.content)
             shared_names = {post.folded[place] for place in post.names} & set(known.folded)
             rows.append(
@@ -69,6 +73,9 @@ class Claims:
                     shared / max(len(known.content), 1),
                     *np.log1p([len(shared_names), new, lost, min(new, lost), len(post.content), len(known.content)])
                     / 2,
+                    all(elsewhere),
+                    bool(new and lost and not shared_names),
+                    bool(post.countries and known.countries and not post.countries & known.countries),
                     bool(post.hashtags & set(known.folded) or known.hashtags & set(post.folded)),
                 ]
             )

@@ -11,7 +11,7 @@ from fauxto.posts.labels import FAKE, REAL
 from fauxto.posts.post import Post, Record
 from fauxto.posts.text import clean
 
-AGREES, DIFFERS = 0.5, 0.4
+AGREES, DIFFERS = 0.5, 0.33
 """Between these two agreements, a text neither confirms nor contradicts a record."""
 _STALE = timedelta(days=30)
 _JUST_HAPPENED = re.compile(

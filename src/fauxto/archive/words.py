@@ -1,13 +1,14 @@
 """A claim's words, and which of them are names. Needs no tagger, so it is quick and works in any cased script."""
 
 import math
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING
 
 import regex
 
+from fauxto.archive.places import fold, gazetteer
 from fauxto.posts.text import clean, spelled_out
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ _WORD = regex.compile(r"(?:\p{Lu}\.){2,}|[\p{Han}\p{Hiragana}\p{Katakana}]|\w+(?
 _SITE_NAME = regex.compile(r"^((?:\S+ ){5,}?)[|–—-](?: \P{Ll}\S*){1,6}$")
 _YEAR = regex.compile(r"(?:19|20)\d\d")
 _LONGEST = 300
+_AT = {"in", "at", "near", "across", "outside", "en"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Claim:
     folded: tuple[str, ...]
     names: frozenset[int]
     """Positions of people, places, organisations and dates."""
+    places: frozenset[int]
+    """Those of the names that are on the map, or that follow a word such as "in"."""
+    countries: frozenset[str]
     content: frozenset[str]
     hashtags: frozenset[str]
 
@@ -55,17 +60,32 @@ class Claim:
                 named = is_proper(word) > -0.3 or (word.isupper() and len(word) < 5 and not text.isupper())
             if named:
                 names.add(place)
-        folded = tuple(map(_folded, words))
+        folded = tuple(map(fold, words))
+        places, countries = set(), set()
+        for start in sorted(names):
+            if start and (folded[start - 1] in _AT or start - 1 in places):
+                places.add(start)
+        for start, length in product(range(len(words)), (1, 2, 3)):
+            run = range(start, start + length)
+            if names.intersection(run) and (found_in := gazetteer().get(folded[start : start + length])):
+                places.update(names.intersection(run))
+                countries |= found_in
         content = {
             word[:6] for place, word in enumerate(folded) if len(word) > 3 or place in names or not word.isascii()
         }
         tags = {
-            _folded(word)
-            for tag in regex.findall(r"#(\w+)", typed)
-            for word in spelled_out(tag).split()
-            if len(word) > 2
+            fold(word) for tag in regex.findall(r"#(\w+)", typed) for word in spelled_out(tag).split() if len(word) > 2
         }
-        return cls(text, words, folded, frozenset(names), frozenset(content), frozenset(tags))
+        return cls(
+            text,
+            words,
+            folded,
+            frozenset(names),
+            frozenset(places),
+            frozenset(countries),
+            frozenset(content),
+            frozenset(tags),
+        )
 
 
 def properness(tokenizer: "Tokenizer", word: str) -> float:
@@ -75,7 +95,3 @@ def properness(tokenizer: "Tokenizer", word: str) -> float:
         for form in (word.capitalize(), word.lower())
     )
     return small - capital
-
-
-def _folded(word: str) -> str:
-    return regex.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold()))
