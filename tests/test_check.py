@@ -123,3 +123,9 @@ def test_a_detector_that_does_not_fit_is_refused(toy_detector, tmp_path, key, va
     record.write_text(json.dumps(json.loads(record.read_text()) | {key: value}))
     with pytest.raises(FauxtoError, match="can't be loaded"):
         fauxto.load(record.parent)
+
+
+def test_no_column_is_dropped_in_silence(checker, folder):
+    posts = [Post("a", folder / "0.png", fields={name: "x"}) for name in ("first", "second")]
+    with pytest.raises(FauxtoError, match="'second'"):
+        fauxto.write_results(checker.check(posts), folder / "out.csv")

@@ -35,7 +35,8 @@ class Learned:
 
     @property
     def picture_encoder(self) -> str | None:
-        return self.blueprint.picture_encoder or self.blueprint.text_encoder
+        pictures, texts = self.blueprint.picture_encoder, self.blueprint.text_encoder
+        return pictures or (texts if texts and self.encoders.texts(texts).prepared.kind != "bert" else None)
 
     def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         inputs = inputs_of(pairs, self.blueprint, self.encoders)

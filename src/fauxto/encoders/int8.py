@@ -14,6 +14,7 @@ _WEIGHT_LEVELS = 63
 
 def int8_weights(model: ov.Model) -> ov.Model:
     """Store weights in 8 bits. On a CPU with VNNI, OpenVINO then quantises activations in small groups."""
+    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)  # NNCF makes it warn of a missing GPU.
     import nncf
 
     nncf.set_log_level(logging.ERROR)

@@ -43,14 +43,23 @@ def write_results(results: Iterable[Result], path: PathLike, schema: Any = None)
 
 
 def write_rows(rows: Rows, path: PathLike, schema: Any = None) -> None:
-    """Write rows that all have the first one's keys."""
+    """In CSV and Parquet, the columns are the first row's keys."""
     write = _WRITERS.get(Path(path).suffix.lower())
     if write is None:
         raise FauxtoError(f"Can't tell what format to write {path} in. End its name with {', '.join(_WRITERS)}.")
     with whole(path) as draft:
         source = iter(rows)
         first = list(islice(source, 1))
-        write(chain(first, source), list(first[0] if first else RESULT_COLUMNS), draft, schema)
+        header = list(first[0] if first else RESULT_COLUMNS)
+        rows = chain(first, source)
+        write(rows if write is _json_lines else _within(rows, set(header)), header, draft, schema)
+
+
+def _within(rows: Rows, columns: set[str]) -> Rows:
+    for row in rows:
+        if extra := row.keys() - columns:
+            raise FauxtoError(f"Only some rows have the column {min(extra)!r}. Write such rows to a .jsonl file.")
+        yield row
 
 
 def post_row(post: Post) -> dict[str, Any]:

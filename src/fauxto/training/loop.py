@@ -4,6 +4,8 @@ import json
 import logging
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -55,6 +57,17 @@ class History:
         return self.validation_loss.index(min(self.validation_loss))
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """Adam's decaying moments would otherwise slow a CPU severalfold."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(
     model: Model, train: Examples, valid: Examples, schedule: Schedule, device: str, resume: Path | None
 ) -> History:
@@ -62,7 +75,6 @@ def fit(
 
     resume: a file that progress is saved to, and picked up from. A resumed run ends as an unbroken one would.
     """
-    torch.set_flush_denormal(True)  # Adam's decaying moments would otherwise slow a CPU severalfold.
     model.to(device)
     optimiser = model.optimiser(schedule.rate)
     rates = [group["lr"] for group in optimiser.param_groups]
