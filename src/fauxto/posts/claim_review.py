@@ -25,7 +25,7 @@ def reviews(document: Any) -> list[dict[str, Any]]:
 
 def _found(node: Any) -> Iterator[dict[str, Any]]:
     for item in _each(node):
-        if isinstance(item, dict) and any(str(kind).endswith("ClaimReview") for kind in _each(item.get("@type"))):
+        if isinstance(item, dict) and ("claimReviewed" in item or "claimreview" in str(item.get("@type")).lower()):
             yield item
         elif isinstance(item, dict):
             for key in ("@graph", "dataFeedElement", "itemListElement", "item"):
