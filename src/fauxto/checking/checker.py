@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fauxto.archive.claims import Claims, Comparison
 from fauxto.archive.evidence import Evidence, weigh
+from fauxto.checking.cutoff import verdict_of
 from fauxto.detectors import store
 from fauxto.detectors.base import Detector, Judgement
 from fauxto.encoders import registry
@@ -15,7 +16,7 @@ from fauxto.encoders.encoder import Encoders
 from fauxto.files import PathLike
 from fauxto.posts.pairs import Pair, Paired, Pairing, readable
 from fauxto.posts.pictures import Picture
-from fauxto.posts.post import THRESHOLD, Post, Record, Result
+from fauxto.posts.post import Post, Record, Result
 from fauxto.posts.text import clean
 from fauxto.posts.writing import chunks
 
@@ -124,7 +125,7 @@ def _result(
     return Result(
         identity,
         score,
-        "suspect" if score >= THRESHOLD else "unflagged",
+        verdict_of(score),
         tuple(reasons),
         group=groups[picture] if groups else picture.digest[:12],
         match_id=record.id if record else None,

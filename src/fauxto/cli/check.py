@@ -31,24 +31,39 @@ def check(
     text: Annotated[str | None, typer.Option(help="A single post's text.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each result as a line of JSON.")] = False,
     archive: Annotated[Path | None, typer.Option(help="A folder of known pictures to weigh in.")] = None,
+    budget: Annotated[int | None, typer.Option(min=1, help="Call the N highest-scoring posts suspect.")] = None,
+    max_false_alarms: Annotated[
+        float | None, typer.Option(help="Set the cut-off to flag at most this share of real posts, as in 0.05.")
+    ] = None,
+    real_posts: Annotated[
+        Path | None, typer.Option(help="Real posts to set it on. By default, those labelled real in POSTS.")
+    ] = None,
     detector: options.DetectorName = "default",
     device: options.Device = "auto",
     no_cache: options.NoCache = False,
     images: options.Images = None,
+    labels: options.Labels = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
 ) -> None:
     """Score a table of posts, or one post given by --image and --text."""
     from fauxto.checking.checker import load
+    from fauxto.checking.cutoff import Cutoff
+    from fauxto.posts.labels import REAL, understood
     from fauxto.posts.post import Post
     from fauxto.posts.writing import write_results
 
     started = time.monotonic()
+    if budget and max_false_alarms is not None:
+        raise FauxtoError("--budget and --max-false-alarms both set the cut-off. Choose one.")
+    if real_posts and max_false_alarms is None:
+        raise FauxtoError("--real-posts is for --max-false-alarms.")
+    read = options.reader(images, column, encoding, sheet, labels)
     if posts and not image and text is None:
         if not (output or report or as_json):
             raise FauxtoError("Say where the results go: -o results.csv, --report report.html, or both.")
-        table = options.reader(images, column, encoding, sheet)(posts)
+        table = read(posts)
         source, schema = table, table.table.schema
         if not len(table):
             raise FauxtoError(f"{posts} has a header but no posts.")
@@ -56,12 +71,23 @@ def check(
         source, schema = [Post(text, image)], None  # type: ignore[assignment]
     else:
         raise FauxtoError("Give either a table of posts, or both --image and --text.")
-    for given in [posts, *(image or [])]:
-        options.require_distinct(given, output, report)
+    for path in [posts, real_posts, *(image or [])]:
+        options.require_distinct(path, output, report)
 
     checker = load(detector, archive=archive, device=device, cache=not no_cache)
+    results = track(checker.check(source), "Checking posts", len(source))
+    if budget:  # The second pass finds its vectors in the cache.
+        ranked = track(checker.check(source, reposts=False), "Ranking posts", len(source))
+        results = Cutoff.for_budget(ranked, budget).apply(results)
+    elif max_false_alarms is not None:
+        given = understood(read(real_posts) if real_posts else source)
+        real = [post for post in given if post.label == REAL or (real_posts and post.label is None)]
+        scored = track(checker.check(real, reposts=False), "Scoring real posts", len(real))
+        cutoff = Cutoff.for_false_alarms(scored, max_false_alarms)
+        err.print(f"On {len(real):,} real posts, the cut-off is a score above {cutoff.above}.")
+        results = cutoff.apply(results)
     tally = _Tally()
-    results = tally.count(track(checker.check(source), "Checking posts", len(source)))
+    results = tally.count(results)
     if as_json or not posts:
         results = _printed(results, as_json)
     with ExitStack() as stack:

@@ -61,4 +61,4 @@ def restore(state: State, encoders: Encoders) -> Mismatch:
 def _reason(score: float, percentile: int) -> str:
     if score >= THRESHOLD:
         return f"The picture doesn't seem to show what the text says: {99 - percentile}% of true posts fit better."
-    return "No mismatch found between picture and text. That doesn't make the post true."
+    return "No clear mismatch between picture and text was found. That doesn't make the post true."
