@@ -94,10 +94,8 @@ def check(
         if report:
             from fauxto.report.queue import Report
 
-            draft, page = (
-                stack.enter_context(whole(report)),
-                Report(f"Fauxto: {posts.name if posts else 'one post'}", checker.claims),
-            )
+            draft = stack.enter_context(whole(report))
+            page = Report(f"Fauxto: {posts.name if posts else 'one post'}", checker.claims)
             results = page.collect(results)
         if output:
             write_results(results, output, schema)

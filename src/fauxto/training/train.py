@@ -5,10 +5,12 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from fauxto.detectors import store
+from fauxto.detectors.base import Detector
 from fauxto.detectors.designs import DESIGNS, Blueprint
 from fauxto.detectors.majority import Majority
 from fauxto.detectors.vote import Vote
@@ -75,47 +77,55 @@ def train(
     if recipe.model != "mismatch" and {post.label for post in training} != {FAKE, REAL}:
         raise FauxtoError(f"{recipe.model} needs both fake and real posts. `fauxto augment` can make fakes.")
 
-    def save(detector: Any, settings: dict[str, Any], results: dict[str, float], **files: str) -> dict[str, float]:
-        text = card(recipe.model, settings, {"training": training, "validation": validation}, results, about)
-        store.save(detector, output, {"README.md": text + files.pop("card_end", ""), **files})
-        return results
-
-    if recipe.model == "mismatch":
+    if blueprint:
+        fitted = _classifier(training, validation, blueprint, recipe, encoders)
+    elif recipe.model == "mismatch":
         from fauxto.training.mismatch import fit_mismatch
 
         detector, results = fit_mismatch(training, validation, encoder, encoders, recipe.seed)
-        return save(detector, {"encoder": encoder, "seed": recipe.seed}, results)
-    if blueprint is None:
+        fitted = _Fitted(detector, {"encoder": encoder, "seed": recipe.seed}, results)
+    else:
         share = sum(post.label == FAKE for post in training) / len(training)
         right = sum((post.label == FAKE) == (share >= THRESHOLD) for post in validation)
-        return save(Majority(share), {"share of fakes": f"{share:.3f}"}, {"accuracy": right / len(validation)})
+        fitted = _Fitted(Majority(share), {"share of fakes": f"{share:.3f}"}, {"accuracy": right / len(validation)})
+    text = card(recipe.model, fitted.settings, {"training": training, "validation": validation}, fitted.results, about)
+    store.save(fitted.detector, output, {"README.md": text, **fitted.files})
+    if fitted.resume:
+        fitted.resume.unlink(missing_ok=True)
+    return fitted.results
 
+
+@dataclass(frozen=True)
+class _Fitted:
+    detector: Detector
+    settings: dict[str, Any]
+    results: dict[str, float]
+    files: dict[str, str] = field(default_factory=dict)
+    resume: Path | None = None
+
+
+def _classifier(
+    training: list[Post], validation: list[Post], blueprint: Blueprint, recipe: Recipe, encoders: Encoders
+) -> _Fitted:
     from fauxto.training.classifier import fit_classifier
     from fauxto.training.loop import Schedule
 
     design = DESIGNS[recipe.model]
-    schedule = Schedule(
+    epochs, batch, rate = (
         recipe.epochs or design.epochs,
         recipe.batch or design.batch,
         recipe.learning_rate or design.rate,
-        recipe.patience,
-        recipe.seed,
     )
+    schedule = Schedule(epochs, batch, rate, recipe.patience, recipe.seed)
     learned, history, resume = fit_classifier(training, validation, blueprint, schedule, encoders)
+    settings = asdict(blueprint) | asdict(schedule)
+    settings |= {"max_per_picture": recipe.max_per_picture, "epoch kept": history.best + 1}
+    results = {"loss": history.validation_loss[history.best], "accuracy": history.validation_accuracy[history.best]}
     curves = {name: values for name, values in asdict(history).items() if isinstance(values, list)}
-    epochs = list(range(1, len(history.training_loss) + 1))
-    losses = {"training": (epochs, history.training_loss), "validation": (epochs, history.validation_loss)}
-    results = save(
-        learned,
-        asdict(blueprint)
-        | asdict(schedule)
-        | {"max_per_picture": recipe.max_per_picture, "epoch kept": history.best + 1},
-        {"loss": history.validation_loss[history.best], "accuracy": history.validation_accuracy[history.best]},
-        card_end="\n![Learning curves](curves.svg)\n",
-        **{"curves.json": json.dumps(curves), "curves.svg": Plot("Learning curves", "Epoch", "Loss", losses).svg()},
-    )
-    resume.unlink(missing_ok=True)
-    return results
+    run = list(range(1, len(history.training_loss) + 1))
+    losses = {"training": (run, history.training_loss), "validation": (run, history.validation_loss)}
+    files = {"curves.json": json.dumps(curves), "curves.svg": Plot("Learning curves", "Epoch", "Loss", losses).svg()}
+    return _Fitted(learned, settings, results, files, resume)
 
 
 def ensemble(detectors: Sequence[PathLike], output: PathLike) -> None:

@@ -1,15 +1,17 @@
 """VNME: labelled posts and real news pairs, with fakes made from both (the paper's Table 3)."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
 
 from fauxto.encoders import registry
 from fauxto.encoders.encoder import Encoders
 from fauxto.errors import FauxtoError
-from fauxto.files import PathLike, whole_folder
+from fauxto.files import PathLike, require_new, whole_folder
 from fauxto.findings import Findings, Table
-from fauxto.manipulations.base import Material
+from fauxto.manipulations.base import Manipulated, Material
 from fauxto.manipulations.catalogue import named
 from fauxto.posts.labels import FAKE, REAL, labelled, understood
 from fauxto.posts.pairs import usable
@@ -18,7 +20,22 @@ from fauxto.posts.writing import post_row, write_rows
 from fauxto.training.splits import split
 
 VARIANTS = {"vnme-img": ("FakeIm",), "vnme-evt": ("EvtRep",), "vnme-all": ("EvtRep", "FakeIm")}
-_ORIGINAL = "none"
+
+
+class _Part(NamedTuple):
+    corpus: str
+    split: str
+    made: Manipulated
+    variants: list[str]
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        return (post_row(post) | {"corpus": self.corpus, "manipulation": self.made.name} for post in self.made.posts)
+
+    def counts(self) -> dict[str, Any]:
+        labels = Counter(post.label for post in self.made.posts)
+        where = {"corpus": self.corpus, "split": self.split, "manipulation": self.made.name}
+        sizes = {FAKE: labels[FAKE], REAL: labels[REAL], "skipped": self.made.skipped}
+        return {**where, **sizes, "in": ", ".join(self.variants)}
 
 
 def augment(
@@ -41,59 +58,31 @@ def augment(
     """
     encoders = encoders or Encoders()
     wanted = {variant: named(names) for variant, names in variants.items()}
-    with whole_folder(output) as draft:
-        parts: dict[tuple[str, str], list[Post]] = {}
-        for corpus, given, held_out, read in (("news", news, news_valid, _real), ("posts", posts, valid, labelled)):
-            if given is not None:
-                training = usable(read(given))
-                halves = (
-                    split(training, encoders.pictures(encoder), seed)
-                    if held_out is None
-                    else (training, usable(read(held_out)))
-                )
-                parts[corpus, "train"], parts[corpus, "valid"] = halves
-        if not parts:
-            raise FauxtoError("Give labelled posts, a corpus of real news pairs (--news), or both.")
-        sets: list[tuple[str, str, str, list[Post], int, list[str]]] = []
-        for (corpus, side), part in parts.items():
-            sets.append((corpus, side, _ORIGINAL, part, 0, list(wanted)))
-            material = Material(part, encoders, encoder, ner)
+    require_new(output)
+    parts: list[_Part] = []
+    for corpus, given, held_out, read in (("news", news, news_valid, _real), ("posts", posts, valid, labelled)):
+        if given is None:
+            continue
+        training = usable(read(given))
+        if held_out is None:
+            training, validation = split(training, encoders.pictures(encoder), seed)
+        else:
+            validation = usable(read(held_out))
+        for side, originals in (("train", training), ("valid", validation)):
+            parts.append(_Part(corpus, side, Manipulated("none", originals, [], 0), list(wanted)))
+            material = Material(originals, encoders, encoder, ner)
             for manipulation in dict.fromkeys(each for chosen in wanted.values() for each in chosen):
                 made = manipulation(material, seed)
                 if any(post.label is None for post in made.posts):
                     raise FauxtoError(f"{made.name} gives posts no label, so it can't be trained on.")
-                sets.append(
-                    (
-                        corpus,
-                        side,
-                        made.name,
-                        made.posts,
-                        made.skipped,
-                        [v for v in wanted if manipulation in wanted[v]],
-                    )
-                )
-        for variant in wanted:
-            for wanted_side in ("train", "valid"):
-                rows = (
-                    post_row(post) | {"corpus": corpus, "manipulation": name}
-                    for corpus, side, name, members, _, used_in in sets
-                    if side == wanted_side and variant in used_in
-                    for post in members
-                )
-                write_rows(rows, draft / variant / f"{wanted_side}.csv")
-    counts = [
-        {
-            "corpus": corpus,
-            "split": side,
-            "manipulation": name,
-            FAKE: labels[FAKE],
-            REAL: labels[REAL],
-            "skipped": skipped,
-            "in": ", ".join(used_in),
-        }
-        for corpus, side, name, members, skipped, used_in in sets
-        for labels in [Counter(post.label for post in members)]
-    ]
+                parts.append(_Part(corpus, side, made, [name for name in wanted if manipulation in wanted[name]]))
+    if not parts:
+        raise FauxtoError("Give labelled posts, a corpus of real news pairs (--news), or both.")
+    with whole_folder(output) as draft:
+        for variant, side in product(wanted, ("train", "valid")):
+            chosen = [part for part in parts if part.split == side and variant in part.variants]
+            write_rows((row for part in chosen for row in part.rows()), draft / variant / f"{side}.csv")
+    counts = [part.counts() for part in parts]
     header = ("Corpus", "Split", "Manipulation", "Fake", "Real", "Couldn't be manipulated", "In")
     table = Table("Posts by manipulation", header, [list(row.values()) for row in counts])
     return Findings("Augmented training sets", {"counts": counts}, tables=[table])
