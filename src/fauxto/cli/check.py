@@ -129,7 +129,7 @@ def demo(
     fauxto.write_report(results, report, "Fauxto demo")
     table = Table("Score", "Verdict", "Picture", "In archive", "Text", box=None)
     for result in sorted(results, key=lambda result: -(result.score or 0)):
-        cells = (f"{result.score:.2f}", result.verdict, result.post.images[0].name, result.match_id, result.post.text)
+        cells = (_short(result.score), result.verdict, result.post.images[0].name, result.match_id, result.post.text)
         table.add_row(*cells, style="red" if result.verdict == "suspect" else None)
     out.print(table)
     out.print(f"\n{_CAVEAT}\nOpen {report} for the pictures and the reasons.")
@@ -147,12 +147,17 @@ def encoders() -> None:
     out.print(table)
 
 
+def _short(score: float | None) -> str:
+    """Cut, as in the report, so that 0.499 doesn't read as 0.50."""
+    return "" if score is None else f"{score:.4f}"[:4]
+
+
 def _printed(results: Iterable["Result"], as_json: bool) -> Iterator["Result"]:
     for result in results:
         if as_json:
             print(json.dumps(result.row()))
         elif not result.error:
-            out.print(f"{result.verdict} (score {result.score:.2f})", style="bold")
+            out.print(f"{result.verdict} (score {_short(result.score)})", style="bold")
             out.print("\n".join(map(printable, result.reasons)), soft_wrap=True)
         yield result
 
