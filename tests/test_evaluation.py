@@ -133,14 +133,14 @@ def test_reproduce_makes_the_tables_and_resumes(cli, tmp_path, siglip, bert, mon
         tmp_path / "out",
     ]
     assert cli(*command).code == 0
-    tables = (tmp_path / "out/tables.md").read_text()
+    tables = (tmp_path / "out/tables.md").read_text("utf-8")
     assert "| 2015 | train | 15 | 15 | 5,245 | 3,426 |" in tables
     table_4 = tables.split("## Table 4")[1]
     assert all(
         f"| {row} |" in table_4
         for row in ("bdann", "spotfake", "bert-resnet", "clip-mmbt", "mlp-clip", "vnme-all", "vnme-ens")
     )
-    assert "Figure 1" in (tmp_path / "out/tables.html").read_text()
+    assert "Figure 1" in (tmp_path / "out/tables.html").read_text("utf-8")
     monkeypatch.setattr("fauxto.evaluation.reproduce.train", None)
-    assert cli(*command).code == 0 and (tmp_path / "out/tables.md").read_text() == tables
+    assert cli(*command).code == 0 and (tmp_path / "out/tables.md").read_text("utf-8") == tables
     assert "other settings" in cli(*command, "--paper-encoders").err

@@ -31,10 +31,10 @@ def test_cards_are_ranked_blurred_and_inert(page, folder):
 
 
 def test_a_long_queue_is_drawn_a_page_at_a_time(page, folder):
-    results = (scored(n, n / 50_000, f"post {n}", folder / f"{n % 10_000}.png") for n in range(50_000))
+    results = (scored(n, n / 50_000, f"post {n % 10_000}", folder / f"{n % 10_000}.png") for n in range(50_000))
     fauxto.write_report(results, folder / "r.html")
     page.goto((folder / "r.html").as_uri())
     assert page.locator(".card").count() == 50
-    assert page.locator(".text").first.inner_text() == "post 49999"
+    assert page.locator(".text").first.inner_text() == "post 9999"
     page.click("#cards > .more")
     assert page.locator(".card").count() == 150

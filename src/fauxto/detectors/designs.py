@@ -22,7 +22,8 @@ DESIGNS = {
     "mlp-clip": Design(_CLIP, _CLIP, 1e-5),
     "mlp-clip-branches": Design(_CLIP, _CLIP, 1e-5),
     "bert-resnet": Design(("resnet50", "resnet50"), _BERT, 1e-3, fine_tunes=True),
-    "clip-mmbt": Design(("siglip2", "clip-rn50x4"), _BERT, 2e-4, fine_tunes=True),
+    # The authors' 2e-4 is for a batch of 320. At the paper's 32, it can collapse BERT to a constant.
+    "clip-mmbt": Design(("siglip2", "clip-rn50x4"), _BERT, 2e-5, fine_tunes=True),
     # The paper runs its two baselines with their own authors' settings.
     "spotfake": Design(_VGG, _BERT, 5e-4, epochs=20, batch=256),
     "bdann": Design(_VGG, _BERT, 1e-3),

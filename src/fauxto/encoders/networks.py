@@ -32,6 +32,7 @@ class PictureNetwork(nn.Module):
         self.kind = model.config.model_type
         if self.kind == _TIMM:
             self.body, self.projection = model.timm_model, nn.Identity()
+            self._classifies = "clip" not in model.config.architecture  # A CLIP tower's head is its projection.
             self.rules, mean, std = _timm_rules(model.config.pretrained_cfg)
         else:
             self.body = model.vision_model
@@ -44,7 +45,7 @@ class PictureNetwork(nn.Module):
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
         values = ((pixels.to(self.mean.dtype) - self.mean) / self.std).permute(0, 3, 1, 2)
         if self.kind == _TIMM:
-            return self.body.forward_head(self.body.forward_features(values), pre_logits=True)
+            return self.body.forward_head(self.body.forward_features(values), pre_logits=self._classifies)
         return self.projection(self.body(pixel_values=values).pooler_output)
 
 
