@@ -1,4 +1,5 @@
 import json
+import locale
 import re
 import shutil
 
@@ -129,3 +130,10 @@ def test_no_column_is_dropped_in_silence(checker, folder):
     posts = [Post("a", folder / "0.png", fields={name: "x"}) for name in ("first", "second")]
     with pytest.raises(FauxtoError, match="'second'"):
         fauxto.write_results(checker.check(posts), folder / "out.csv")
+
+
+def test_loading_both_encoders_at_once_leaves_the_locale_alone(toy_detector, folder):
+    before = locale.setlocale(locale.LC_ALL)
+    for _ in range(20):
+        fauxto.load(toy_detector, cache=False).check_one("a cat", folder / "0.png")
+    assert locale.setlocale(locale.LC_ALL) == before

@@ -1,5 +1,6 @@
 """Encoders: each distinct picture or text goes through the network once."""
 
+import locale
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -194,7 +195,12 @@ def encode_pairs(
     if len(pairs) > 1 or not (pictures.prepared and texts.prepared):
         return pictures.encode(sides[0]), texts.encode(sides[1])
     # One pair leaves cores idle, and most of its time goes on loading the two networks.
-    with ThreadPoolExecutor(1) as pool:
-        picture = pool.submit(pictures.encode, sides[0])
-        text = texts.encode(sides[1])
-        return picture.result(), text
+    before = locale.setlocale(locale.LC_ALL)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            picture = pool.submit(pictures.encode, sides[0])
+            text = texts.encode(sides[1])
+            return picture.result(), text
+    finally:
+        # OpenVINO loads under the C locale and then puts back what it found, which two loads at once can get wrong.
+        locale.setlocale(locale.LC_ALL, before)
