@@ -3,7 +3,7 @@
 import locale
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -35,7 +35,7 @@ class Encoder(ABC, Generic[Item]):
         self.source = source
         self._device = device
         self._keep = cache
-        self._loaded: Runtime | None = None
+        self._loading: Future[Runtime] | None = None
 
     @cached_property
     def prepared(self) -> Prepared:
@@ -44,12 +44,6 @@ class Encoder(ABC, Generic[Item]):
     @cached_property
     def _cache(self) -> VectorCache:
         return VectorCache(self.prepared.key, self._keep)
-
-    @property
-    def _runtime(self) -> Runtime:
-        # Not a cached_property: in Python 3.11 its lock would keep two encoders from loading at once.
-        self._loaded = self._loaded or self.prepared.runtime()
-        return self._loaded
 
     def encode(self, items: Sequence[Item]) -> list[np.ndarray]:
         """A matrix for each item, with a row per passage of a text or per view of a picture. Not normalised."""
@@ -66,13 +60,14 @@ class Encoder(ABC, Generic[Item]):
 
     def _compute(self, items: list[Item]) -> dict[Item, np.ndarray]:
         with ThreadPoolExecutor(1) as loader:  # The network loads while the tokenizer does.
-            loading = loader.submit(lambda: self._runtime)
+            if self._loading is None or self._loading.exception():
+                self._loading = loader.submit(self.prepared.loader())
             items = self._ordered(items)
         size = self.cpu_batch if self.prepared.device == "cpu" else _GPU_BATCH
         batches = [items[start : start + size] for start in range(0, len(items), size)]
         done: dict[Item, np.ndarray] = {}
         unsaved: dict[str, np.ndarray] = {}
-        pool = ThreadPoolExecutor(loading.result().workers)
+        pool = ThreadPoolExecutor(self._loading.result().workers)
         try:
             pairs = (pair for batch in pool.map(self._run, batches) for pair in batch.items())
             for item, rows in track(pairs, f"Encoding {self.side}", len(items)):
@@ -89,7 +84,8 @@ class Encoder(ABC, Generic[Item]):
 
     def _through(self, inputs: np.ndarray, counts: dict[Item, int]) -> dict[Item, np.ndarray]:
         """Run the network on rows that belong to items, so many each."""
-        vectors = self._runtime(inputs)
+        assert self._loading
+        vectors = self._loading.result()(inputs)
         return dict(zip(counts, np.split(vectors, np.cumsum(list(counts.values()))[:-1]), strict=True))
 
     def _ordered(self, items: list[Item]) -> list[Item]:

@@ -3,6 +3,7 @@
 import json
 import logging
 import shutil
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
@@ -55,14 +56,15 @@ class Prepared:
     def text_rules(self) -> TextRules:
         return TextRules(**{**self.settings, "tokenizer_file": str(self.folder / "tokenizer.json")})
 
-    def runtime(self) -> Runtime:
+    def loader(self) -> Callable[[], Runtime]:
+        """Imports happen now, so that what is left needs little of the interpreter and can run in a thread."""
         if self.device == "cpu":
             from fauxto.encoders.openvino_runtime import OpenVinoRuntime
 
-            return OpenVinoRuntime(self.folder / "model.xml")
+            return lambda: OpenVinoRuntime(self.folder / "model.xml")
         from fauxto.encoders.torch_runtime import TorchRuntime
 
-        return TorchRuntime(self.network(), self.device)
+        return lambda: TorchRuntime(self.network(), self.device)
 
     def network(self) -> "PictureNetwork | TextNetwork":
         weights = Path(self.checkpoint)
