@@ -25,7 +25,7 @@ class Shortlist:
     def __init__(self, centre: np.ndarray) -> None:
         self.centre = centre.astype(np.float32)
         self._index = Index(
-            ndim=len(self._bits(centre)) * 8, metric="hamming", dtype="b1", expansion_add=64, expansion_search=256
+            ndim=len(self._bits(centre)) * 8, metric="hamming", dtype="b1", expansion_add=64, expansion_search=2560
         )
 
     def __len__(self) -> int:
