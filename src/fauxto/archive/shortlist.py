@@ -32,7 +32,8 @@ class Shortlist:
         return len(self._index)
 
     def add(self, keys: list[int], vectors: np.ndarray) -> None:
-        self._index.add(np.array(keys), self._bits(vectors), threads=0 if len(keys) > 1 else 1)
+        # With more threads, USearch leaves some vectors unreachable.
+        self._index.add(np.array(keys), self._bits(vectors), threads=1)
 
     def search(self, vector: np.ndarray, count: int) -> list[tuple[int, float]]:
         """Keys, best first, each with the share of bits that agree: a half for unrelated pictures."""
