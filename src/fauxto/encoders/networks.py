@@ -114,9 +114,11 @@ def _load(folder: Path, kinds: tuple[str, ...], reads: str) -> Any:
         kind = transformers.AutoConfig.from_pretrained(folder).model_type
         if kind not in kinds:
             raise FauxtoError(f"{folder} is a {kind} model. To read {reads}, Fauxto takes: {', '.join(kinds)}.")
+        loader = transformers.AutoModel
         if kind == _TIMM:
             require_timm()
-        model, report = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, output_loading_info=True)
+            loader = transformers.AutoModelForImageClassification  # AutoModel would drop a CLIP tower's projection.
+        model, report = loader.from_pretrained(folder, dtype=torch.float32, output_loading_info=True)
     except FauxtoError:
         raise
     except Exception as error:  # transformers, timm and safetensors share no base class.
