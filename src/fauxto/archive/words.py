@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from fauxto.archive.places import fold, gazetteer
+from fauxto.entities.places import fold, gazetteer
 from fauxto.posts.text import clean, spelled_out
 
 if TYPE_CHECKING:

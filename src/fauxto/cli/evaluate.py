@@ -37,7 +37,9 @@ def evaluate(
 def stress(
     posts: Annotated[Path, typer.Argument(help="Posts to alter, or a folder that --write-sets wrote.")],
     detector: options.DetectorName = "default",
-    manipulations: Annotated[str, typer.Option(help="Also TopicIm and NameRep.")] = "FakeIm,RealIm,EvtRep,EvtRem",
+    manipulations: Annotated[
+        str, typer.Option(help="Names from the manual, or `all`.")
+    ] = "FakeIm,RealIm,EvtRep,EvtRem",
     sample: Annotated[int | None, typer.Option(min=1, help="Alter only this many real posts.")] = None,
     write_sets: Annotated[
         Path | None, typer.Option(help="Write the sets to this new folder, and score nothing.")

@@ -18,7 +18,7 @@ def train(
     posts: options.Posts,
     output: NewFolder,
     valid: Valid = None,
-    model: Annotated[str, typer.Option(help=", ".join(MODELS))] = "mismatch",
+    model: Annotated[str, typer.Option(help=", ".join(MODELS))] = "adapted",
     encoder: Annotated[str | None, typer.Option(help="Reads pictures and, in a CLIP model, texts too.")] = None,
     text_encoder: Annotated[str | None, typer.Option(help="Reads texts.")] = None,
     paper_encoders: options.PaperEncoders = False,
@@ -42,7 +42,7 @@ def train(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
 ) -> None:
-    """Fit a detector to your own posts. After a kill, the same command resumes."""
+    """Adapt the default detector to your own posts, or fit another. After a kill, the same command resumes."""
     from fauxto.encoders.encoder import Encoders
     from fauxto.training.train import Recipe, train
 

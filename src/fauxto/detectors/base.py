@@ -1,6 +1,6 @@
 """The detector protocol."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -22,6 +22,21 @@ class State:
     kind: str
     settings: dict[str, Any]
     weights: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, kind: str, settings: dict[str, Any], weights: dict[str, np.ndarray], members: Sequence["State"]
+    ) -> "State":
+        """For a detector that holds others."""
+        theirs = {f"{n}/{name}": value for n, state in enumerate(members) for name, value in state.weights.items()}
+        described = [{"kind": member.kind, "settings": member.settings} for member in members]
+        return cls(kind, settings | {"members": described}, weights | theirs)
+
+    def members(self) -> Iterator["State"]:
+        for number, member in enumerate(self.settings["members"]):
+            prefix = f"{number}/"
+            weights = {name[len(prefix) :]: value for name, value in self.weights.items() if name.startswith(prefix)}
+            yield State(member["kind"], member["settings"], weights)
 
 
 class Detector(Protocol):

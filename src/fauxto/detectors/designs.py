@@ -30,7 +30,9 @@ DESIGNS = {
     "text-only": Design(None, _CLIP, 1e-5),
     "picture-only": Design(_CLIP, None, 1e-5),
 }
-MODELS = ("mismatch", *DESIGNS, "majority")
+LABEL_FREE = ("adapted", "grounding", "mismatch")
+"""These make their own fakes, so true posts are enough."""
+MODELS = (*LABEL_FREE, *DESIGNS, "majority")
 
 
 @dataclass(frozen=True)

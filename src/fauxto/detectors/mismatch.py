@@ -1,4 +1,4 @@
-"""The default detector: how badly the picture fits the text, as a calibrated probability."""
+"""The plainest detector: the cosine of picture and text, as a calibrated probability."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,18 +11,21 @@ from fauxto.errors import FauxtoError
 from fauxto.posts.pairs import Pair
 from fauxto.posts.post import THRESHOLD
 
-_NO_WORDS = Judgement(0.0, "The text has no words to compare with the picture, so no mismatch is claimed.")
+NO_WORDS = Judgement(0.0, "The text has no words to compare with the picture, so no mismatch is claimed.")
 
 
-def fits(pairs: Sequence[Pair], encoder: str, encoders: Encoders) -> np.ndarray:
-    """The cosine of each picture and its text.
+def fit_of(picture: np.ndarray, passages: np.ndarray) -> float:
+    """The cosine of a picture and its text.
 
     For a long text it is halfway between the best passage's and the mean, so that every passage
     counts, and one that says nothing about the picture doesn't condemn the post.
     """
-    pictures, texts = encode_pairs(pairs, encoders.pictures(encoder), encoders.texts(encoder))
-    cosines = (unit(passages) @ unit(picture[0]) for picture, passages in zip(pictures, texts, strict=True))
-    return np.array([(each.max() + each.mean()) / 2 for each in cosines])
+    cosines = (unit(passages) @ unit(picture[0])).tolist()
+    return (max(cosines) + sum(cosines) / len(cosines)) / 2
+
+
+def fits(pairs: Sequence[Pair], encoder: str, encoders: Encoders) -> np.ndarray:
+    return np.array(list(map(fit_of, *encode_pairs(pairs, encoders.pictures(encoder), encoders.texts(encoder)))))
 
 
 @dataclass
@@ -43,7 +46,7 @@ class Mismatch:
         scores = 1 / (1 + np.exp(-(self.line[0] * fit + self.line[1])))
         better = np.searchsorted(self.true_fits, fit)
         return [
-            Judgement(float(score), _reason(score, rank)) if pair.text else _NO_WORDS
+            Judgement(float(score), reason_of(score, rank)) if pair.text else NO_WORDS
             for pair, score, rank in zip(pairs, scores, better, strict=True)
         ]
 
@@ -58,7 +61,7 @@ def restore(state: State, encoders: Encoders) -> Mismatch:
     return Mismatch(state.settings["encoder"], line, true_fits, encoders)
 
 
-def _reason(score: float, percentile: int) -> str:
+def reason_of(score: float, percentile: int) -> str:
     if score >= THRESHOLD:
         return f"The picture doesn't seem to show what the text says: {99 - percentile}% of true posts fit better."
     return "No clear mismatch between picture and text was found. That doesn't make the post true."

@@ -17,7 +17,7 @@ from fauxto.posts.text import CLEANING
 
 FORMAT = 1
 _SHIPPED = Path(__file__).parent / "shipped"
-_KINDS = ("mismatch", "learned", "majority", "vote")
+_KINDS = ("grounding", "adapted", "mismatch", "learned", "majority", "vote")
 """Modules of this package that have a `restore`. Some import torch, so each is imported only when it is needed."""
 
 

@@ -27,9 +27,7 @@ class Vote:
         return [_count(ballots) for ballots in zip(*(member.judge(pairs) for member in self.members), strict=True)]
 
     def state(self) -> State:
-        states = [member.state() for member in self.members]
-        weights = {f"{n}/{name}": value for n, state in enumerate(states) for name, value in state.weights.items()}
-        return State("vote", {"members": [{"kind": s.kind, "settings": s.settings} for s in states]}, weights)
+        return State.of("vote", {}, {}, [member.state() for member in self.members])
 
 
 def _count(ballots: Sequence[Judgement]) -> Judgement:
@@ -39,9 +37,4 @@ def _count(ballots: Sequence[Judgement]) -> Judgement:
 
 
 def restore(state: State, encoders: Encoders) -> Vote:
-    members = []
-    for number, member in enumerate(state.settings["members"]):
-        prefix = f"{number}/"
-        weights = {name.removeprefix(prefix): value for name, value in state.weights.items() if name.startswith(prefix)}
-        members.append(store.restore(State(member["kind"], member["settings"], weights), encoders))
-    return Vote(members)
+    return Vote([store.restore(member, encoders) for member in state.members()])

@@ -15,6 +15,7 @@ from fauxto.posts.post import THRESHOLD
 
 Run = dict[str, Any]
 Runs = dict[tuple[str, int], list[Run]]
+_OURS = ("default", "adapted")
 
 
 def paper_findings(data: PaperData, finished: list[Run], counts: list[dict], settings: dict[str, Any]) -> Findings:
@@ -43,7 +44,9 @@ def paper_findings(data: PaperData, finished: list[Run], counts: list[dict], set
         *_table_4(runs),
     ]
     totals = {
-        row: float(np.mean([run["total"] for run in runs[row, 2015]])) for row in paper.TABLE_4 if runs[row, 2015]
+        row: float(np.mean([run["total"] for run in runs[row, 2015]]))
+        for row in (*paper.TABLE_4, *_OURS)
+        if runs[row, 2015]
     }
     if totals:
         findings.plots.append(
@@ -69,7 +72,7 @@ def _table_1(data: PaperData) -> Table:
 
 def _table_2(runs: Runs, year: int) -> Table:
     rows = []
-    for row in (*paper.TABLE_2, "mlp-clip-branches", "text-only", "picture-only", "majority"):
+    for row in (*paper.TABLE_2, "mlp-clip-branches", "text-only", "picture-only", "majority", *_OURS):
         if seeds := runs[row, year]:
             measures = [
                 _spread([run["per_post"][name] for run in seeds]) for name in ("precision", "recall", "f1", "auc")
@@ -97,15 +100,14 @@ def _table_3(counts: list[dict]) -> Table:
 
 def _table_4(runs: Runs) -> list[Table]:
     rows, counts = [], []
-    for row, theirs in paper.TABLE_4.items():
+    for row in (*paper.TABLE_4, *_OURS):
         if seeds := runs[row, 2015]:
+            theirs = [f" ({value:.2f})" for value in paper.TABLE_4.get(row, ())] or [""] * 7
             ours = zip(
                 *([run["per_post"]["accuracy"], *run["stress_accuracy"].values(), run["total"]] for run in seeds),
                 strict=True,
             )
-            rows.append(
-                [row, *(f"{_spread(values, 2)} ({value:.2f})" for values, value in zip(ours, theirs, strict=True))]
-            )
+            rows.append([row, *(_spread(values, 2) + value for values, value in zip(ours, theirs, strict=True))])
             counts.append(
                 [row, *(f"{np.mean([run['called_fake'][name] for run in seeds]):.0f}" for name in STRESS_SETS)]
             )

@@ -27,7 +27,7 @@ from fauxto.training.train import Recipe, ensemble, train
 from fauxto.training.vnme import VARIANTS, augment
 
 AUTHORS_EPOCHS = {"bert-resnet": 1, "clip-mmbt": 2}
-ROWS = (*DESIGNS, "majority", *VARIANTS, "vnme-ens")
+ROWS = (*DESIGNS, "majority", "default", "adapted", *VARIANTS, "vnme-ens")
 log = logging.getLogger("fauxto")
 
 
@@ -65,7 +65,8 @@ class Reproduction:
             for seed in range(seeds)
             for row in rows
             for year in (YEARS[:1] if row.startswith("vnme") else YEARS)
-            if seed == 0 or row not in (*AUTHORS_EPOCHS, "majority")
+            if seed == 0 or row not in (*AUTHORS_EPOCHS, "majority", "default")
+            if row != "default" or not self.settings.encoder
         ]
         for wait in (False, True):  # First what no other process has taken, then whatever is left.
             for row, year, seed in todo:
@@ -110,18 +111,20 @@ class Reproduction:
             if not all(member.exists() for member in members):
                 return None  # Another process is still training one.
             ensemble(members, folder)
-        elif not folder.exists():
+        elif not folder.exists() and row != "default":
             self._train(row, year, seed, folder)
-        checker = Checker(store.load(folder, self.encoders), self.encoders)
+        checker = Checker(store.load(row if row == "default" else folder, self.encoders), self.encoders)
         results = _checked(checker, self.data.split(year, "test"))
         scored, pictures = scored_of(results), numbered([result.group for result in results])
+        merged, clusters = scored.per_cluster(pictures)
         run: dict[str, Any] = {
             "row": row,
             "year": year,
             "seed": seed,
             "per_post": scored.measures(),
             "intervals": scored.intervals(pictures),
-            "per_picture": scored.per_cluster(pictures)[0].measures(),
+            "per_picture": merged.measures(),
+            "per_picture_intervals": merged.intervals(clusters),
         }
         if year == 2015:  # A 2016 model was trained on the posts that these sets are made from.
             run["stress"] = {

@@ -19,6 +19,7 @@ from fauxto.files import PathLike, whole_folder
 from fauxto.findings import Findings, Table
 from fauxto.manipulations.base import Material
 from fauxto.manipulations.catalogue import MANIPULATIONS, PAPER, named
+from fauxto.manipulations.harmless import lasting_row
 from fauxto.plots import Plot
 from fauxto.posts.columns import Columns
 from fauxto.posts.labels import FAKE, REAL, understood
@@ -26,7 +27,7 @@ from fauxto.posts.pairs import usable
 from fauxto.posts.post import THRESHOLD, Post, Result
 from fauxto.posts.reading import read_posts
 from fauxto.posts.tables import as_text, open_table
-from fauxto.posts.writing import post_row, write_rows
+from fauxto.posts.writing import write_rows
 from fauxto.progress import track
 
 ORIGINAL = "Original"
@@ -73,7 +74,7 @@ class StressSets:
         with whole_folder(folder) as draft:
             for name, members in self.sets.items():
                 if members:
-                    write_rows(map(post_row, members.values()), draft / f"{name}.csv")
+                    write_rows((lasting_row(post, draft) for post in members.values()), draft / f"{name}.csv")
 
     @classmethod
     def read(cls, folder: PathLike) -> "StressSets":
@@ -127,7 +128,7 @@ def _findings(sets: StressSets, results: Iterable[Result]) -> Findings:
         data[name] = {"count": len(members), "skipped": len(originals) - len(members)}
         if not members:
             findings.notes.append(
-                f"No post could be given {name}. Picture swaps within an event need an `event` column."
+                f"No post could be given {name}." + " It needs an `event` column." * (name == "RealIm")
             )
             continue
         after = scored_of(made := [by_id[post.id] for post in members.values()])

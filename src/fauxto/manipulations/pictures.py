@@ -42,6 +42,28 @@ def same_topic_image(material: Material, seed: int) -> Manipulated:
     return material.altered("TopicIm", FAKE, change)
 
 
+def same_person_image(material: Material, seed: int) -> Manipulated:
+    """The picture of a post from another event that names the same person."""
+    random = np.random.default_rng(seed)
+    people = {
+        number: [material.posts[number].text[e.start : e.end].casefold() for e in entities if e.kind == "PER"]
+        for number, entities in material.mentions.items()
+    }
+    naming: dict[str, list[int]] = defaultdict(list)
+    for number, names in people.items():
+        for name in names:
+            naming[name].append(number)
+
+    def change(number: int) -> dict[str, Any] | None:
+        for name in people[number]:
+            for pick in random.integers(len(naming[name]), size=30):
+                if material.families[other := naming[name][pick]] != material.families[number]:
+                    return _picture_of(material, other)
+        return None
+
+    return material.altered("PersonIm", FAKE, change)
+
+
 def real_image(material: Material, seed: int) -> Manipulated:
     """One of the three most similar other pictures among the real posts of the same event. The post stays real."""
     random = np.random.default_rng(seed)

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import regex
 
+from fauxto.entities.lexicon import Lexicon, event_kinds
 from fauxto.entities.spans import NAMES, Entity, event_name
 from fauxto.manipulations.base import Manipulated, Material
 from fauxto.posts.labels import FAKE
-from fauxto.posts.text import clean
+from fauxto.posts.text import blanked, clean
 
 _ARTICLE = regex.compile(r"(?r)\b([Aa])n? (#?)$")
 _HASHTAG_START = regex.compile(r"(?r)#\w*$")
@@ -24,14 +25,37 @@ def event_replacement(material: Material, seed: int) -> Manipulated:
 
 def name_swap(material: Material, seed: int) -> Manipulated:
     """Replace one person, place or organisation."""
+    return _replacing_one(material, seed, "NameRep", NAMES)
 
-    def one_name(number: int, random: np.random.Generator) -> list[Entity]:
-        text = material.posts[number].text
-        names = [entity for entity in material.mentions[number] if entity.kind in NAMES]
-        chosen = names[random.integers(len(names))] if names else None
-        return [name for name in names if chosen and text[name.start : name.end] == text[chosen.start : chosen.end]]
 
-    return _replacing(material, seed, "NameRep", one_name)
+def place_swap(material: Material, seed: int) -> Manipulated:
+    return _replacing_one(material, seed, "PlaceRep", ("LOC",))
+
+
+def date_swap(material: Material, seed: int) -> Manipulated:
+    return _replacing_one(material, seed, "DateRep", ("WEEKDAY", "MONTH", "YEAR"))
+
+
+def kind_swap(material: Material, seed: int) -> Manipulated:
+    """Replace one kind of event by another, as a flood by a riot."""
+    random = np.random.default_rng(seed)
+    words, kinds = list(event_kinds()), list(event_kinds().values())
+    lexicon = Lexicon(words)
+    found = {number: lexicon.find(blanked(material.posts[number].text)) for number in material.targets}
+    pool = [each.entry for entries in found.values() for each in entries]
+
+    def change(number: int) -> dict[str, Any] | None:
+        if not found[number]:
+            return None
+        text, (start, end, _) = material.posts[number].text, found[number][random.integers(len(found[number]))]
+        named = {kinds[each.entry] for each in found[number]}
+        new = next(
+            (words[entry] for pick in random.integers(len(pool), size=30) if kinds[entry := pool[pick]] not in named),
+            None,
+        )
+        return {"text": _spliced(text[:start], text[start:end], new, text[end:])} if new else None
+
+    return material.altered("KindRep", FAKE, change)
 
 
 def event_removal(material: Material, seed: int) -> Manipulated:
@@ -46,6 +70,16 @@ def event_removal(material: Material, seed: int) -> Manipulated:
         return {"text": text} if material.mentions[number] and clean(text) not in ("", clean(original)) else None
 
     return material.altered("EvtRem", None, change)
+
+
+def _replacing_one(material: Material, seed: int, name: str, kinds: tuple[str, ...]) -> Manipulated:
+    def one(number: int, random: np.random.Generator) -> list[Entity]:
+        text = material.posts[number].text
+        found = [entity for entity in material.mentions[number] if entity.kind in kinds]
+        chosen = found[random.integers(len(found))] if found else None
+        return [each for each in found if chosen and text[each.start : each.end] == text[chosen.start : chosen.end]]
+
+    return _replacing(material, seed, name, one)
 
 
 def _replacing(

@@ -29,6 +29,8 @@ def card(
         "|---|---|---|---|---|---|",
     ]
     for name, posts in splits.items():
+        if not posts:
+            continue
         labels = Counter(post.label for post in posts)
         pictures = {path for post in posts for path in post.images}
         counts = (
@@ -39,7 +41,7 @@ def card(
             len({post.event for post in posts} - {None}),
         )
         lines.append(f"| {name} | {' | '.join(f'{count:,}' for count in counts)} |")
-    lines += ["", "## Results on the validation split", "", "| Measure | Value |", "|---|---|"]
+    lines += ["", "## Results in validation", "", "| Measure | Value |", "|---|---|"]
     lines += [f"| {name} | {value:.3f} |" for name, value in results.items()]
     lines += ["", "## Settings", "", "| Setting | Value |", "|---|---|"]
     lines += [f"| {name} | {value} |" for name, value in settings.items()]

@@ -11,17 +11,19 @@ from typing import Any
 
 from fauxto.detectors import store
 from fauxto.detectors.base import Detector
-from fauxto.detectors.designs import DESIGNS, Blueprint
+from fauxto.detectors.designs import DESIGNS, LABEL_FREE, Blueprint
 from fauxto.detectors.majority import Majority
 from fauxto.detectors.vote import Vote
 from fauxto.encoders import checkpoints, registry
 from fauxto.encoders.encoder import Encoders
 from fauxto.errors import FauxtoError
 from fauxto.files import PathLike, require_new
+from fauxto.manipulations.base import Material
 from fauxto.plots import Plot
 from fauxto.posts.labels import FAKE, REAL, labelled, understood
 from fauxto.posts.pairs import usable
 from fauxto.posts.post import THRESHOLD, Post
+from fauxto.posts.text import clean
 from fauxto.training.card import card
 from fauxto.training.splits import split
 
@@ -32,7 +34,7 @@ log = logging.getLogger("fauxto")
 class Recipe:
     """What to train, and how. Where a setting is None, the model's own applies."""
 
-    model: str = "mismatch"
+    model: str = "adapted"
     encoder: str | None = None
     text_encoder: str | None = None
     paper_encoders: bool = False
@@ -63,27 +65,27 @@ def train(
     recipe, encoders = recipe or Recipe(), encoders or Encoders()
     require_new(output)
     blueprint = None
-    if recipe.model not in ("mismatch", "majority"):
+    if recipe.model not in (*LABEL_FREE, "majority"):
         blueprint = Blueprint.of(
             recipe.model, recipe.encoder, recipe.text_encoder, recipe.paper_encoders, recipe.freeze
         )
     encoder = checkpoints.resolve(recipe.encoder or registry.DEFAULT)
     training = _ready(posts, recipe)
-    if valid is None:
+    validation: list[Post] = []
+    if recipe.model == "adapted":  # It validates on every event in turn.
+        training += _ready(valid, recipe) if valid is not None else []
+    elif valid is None:
         training, validation = split(training, encoders.pictures(encoder), recipe.seed)
         log.info("Held out %d of %d posts for validation.", len(validation), len(training) + len(validation))
     else:
         validation = _ready(valid, recipe)
-    if recipe.model != "mismatch" and {post.label for post in training} != {FAKE, REAL}:
+    if recipe.model not in LABEL_FREE and {post.label for post in training} != {FAKE, REAL}:
         raise FauxtoError(f"{recipe.model} needs both fake and real posts. `fauxto augment` can make fakes.")
 
     if blueprint:
         fitted = _classifier(training, validation, blueprint, recipe, encoders)
-    elif recipe.model == "mismatch":
-        from fauxto.training.mismatch import fit_mismatch
-
-        detector, results = fit_mismatch(training, validation, encoder, encoders, recipe.seed)
-        fitted = _Fitted(detector, {"encoder": encoder, "seed": recipe.seed}, results)
+    elif recipe.model in LABEL_FREE:
+        fitted = _label_free(training, validation, recipe, encoder, encoders)
     else:
         share = sum(post.label == FAKE for post in training) / len(training)
         right = sum((post.label == FAKE) == (share >= THRESHOLD) for post in validation)
@@ -102,6 +104,35 @@ class _Fitted:
     results: dict[str, float]
     files: dict[str, str] = field(default_factory=dict)
     resume: Path | None = None
+
+
+def _label_free(
+    training: list[Post], validation: list[Post], recipe: Recipe, encoder: str, encoders: Encoders
+) -> _Fitted:
+    from fauxto.training import adaptation, mismatch
+
+    true, held_out = (
+        Material([post for post in posts if post.label != FAKE and clean(post.text)], encoders, encoder)
+        for posts in (training, validation)
+    )
+    seed, settings = recipe.seed, {"encoder": encoder, "seed": recipe.seed}
+    detector: Detector
+    if recipe.model == "adapted":
+        shipped = encoder == registry.DEFAULT
+        base = store.load("default", encoders) if shipped else mismatch.fit_mismatch(true, seed)
+        detector, results, account = adaptation.adapt(base, Material(training, encoders, encoder), seed)
+        log.info(account)
+        started = "the default detector, whose terms apply" if shipped else "a mismatch detector, fitted on these posts"
+        return _Fitted(detector, settings | {"adapted from": started, "learned signal": account}, results)
+    if recipe.model == "grounding":
+        from fauxto.training.grounding import fit_grounding
+
+        for material in (true, held_out):
+            mismatch.swapped(material, seed)  # Refuses too few events before the long work.
+        detector = fit_grounding(true, seed)
+    else:
+        detector = mismatch.fit_mismatch(true, seed)
+    return _Fitted(detector, settings, mismatch.against_swaps(detector, held_out, seed))
 
 
 def _classifier(
@@ -140,7 +171,7 @@ def ensemble(detectors: Sequence[PathLike], output: PathLike) -> None:
 
 
 def _ready(posts: Iterable[Post], recipe: Recipe) -> list[Post]:
-    kept = usable(understood(posts) if recipe.model == "mismatch" else labelled(posts))
+    kept = usable(understood(posts) if recipe.model in LABEL_FREE else labelled(posts))
     if recipe.max_per_picture is None:
         return kept
     random.Random(recipe.seed).shuffle(kept)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from fauxto.encoders import registry
@@ -13,10 +14,11 @@ from fauxto.files import PathLike, require_new, whole_folder
 from fauxto.findings import Findings, Table
 from fauxto.manipulations.base import Manipulated, Material
 from fauxto.manipulations.catalogue import named
+from fauxto.manipulations.harmless import lasting_row
 from fauxto.posts.labels import FAKE, REAL, labelled, understood
 from fauxto.posts.pairs import usable
 from fauxto.posts.post import Post
-from fauxto.posts.writing import post_row, write_rows
+from fauxto.posts.writing import write_rows
 from fauxto.training.splits import split
 
 VARIANTS = {"vnme-img": ("FakeIm",), "vnme-evt": ("EvtRep",), "vnme-all": ("EvtRep", "FakeIm")}
@@ -28,8 +30,9 @@ class _Part(NamedTuple):
     made: Manipulated
     variants: list[str]
 
-    def rows(self) -> Iterator[dict[str, Any]]:
-        return (post_row(post) | {"corpus": self.corpus, "manipulation": self.made.name} for post in self.made.posts)
+    def rows(self, folder: Path) -> Iterator[dict[str, Any]]:
+        source = {"corpus": self.corpus, "manipulation": self.made.name}
+        return (lasting_row(post, folder) | source for post in self.made.posts)
 
     def counts(self) -> dict[str, Any]:
         labels = Counter(post.label for post in self.made.posts)
@@ -81,7 +84,7 @@ def augment(
     with whole_folder(output) as draft:
         for variant, side in product(wanted, ("train", "valid")):
             chosen = [part for part in parts if part.split == side and variant in part.variants]
-            write_rows((row for part in chosen for row in part.rows()), draft / variant / f"{side}.csv")
+            write_rows((row for part in chosen for row in part.rows(draft / variant)), draft / variant / f"{side}.csv")
     counts = [part.counts() for part in parts]
     header = ("Corpus", "Split", "Manipulation", "Fake", "Real", "Couldn't be manipulated", "In")
     table = Table("Posts by manipulation", header, [list(row.values()) for row in counts])

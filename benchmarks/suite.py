@@ -1,0 +1,40 @@
+"""The posts that the default detector is fitted on, and the development suite that it is chosen on."""
+
+import random
+from collections import Counter
+from pathlib import Path
+
+from stories import news
+
+import fauxto
+from fauxto.evaluation.stress import StressSets
+from fauxto.manipulations.catalogue import MANIPULATIONS
+from fauxto.posts.pairs import usable
+from fauxto.posts.text import clean
+from fauxto.training.splits import split
+
+
+def corpora(news_table, captions_table, encoders):
+    """For fitting, and the held-out parts by name. Half of the photo series are held out."""
+    headlines = news(news_table, encoders)
+    captions = split(usable(fauxto.read_posts(captions_table)), encoders.pictures("siglip2"), 0, 0.5)
+    return headlines[0] + captions[0], {"news": headlines[1], "captions": captions[1]}
+
+
+def tweets(devset):
+    """MediaEval's development events, none of which is fitted on: up to four distinct texts a picture."""
+    posts = list(fauxto.read_posts(Path(devset) / "tweets.txt", Path(devset) / "images"))
+    posts = usable(post for post in posts if post.label in ("real", "fake"))
+    random.Random(0).shuffle(posts)
+    kept, counts = {}, Counter()
+    for post in posts:
+        text = clean(post.text).lower()
+        if text and text not in kept and counts[post.images] < (4 if post.label == "real" else 1):
+            counts[post.images] += 1
+            kept[text] = post
+    return list(kept.values())
+
+
+def suite(held_out, encoders):
+    names = [name for name in MANIPULATIONS if name != "EvtRem"]
+    return {corpus: StressSets.make(posts, names, encoders=encoders) for corpus, posts in held_out.items()}

@@ -1,0 +1,162 @@
+"""The default detector: does the picture fit the text as a whole, and each event, place and name in it?
+
+There are several ways for a post to be false: the picture is another story's, or one phrase is. The
+odds of each are log-linear in a few measures, and the post's odds are their sum.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fauxto.detectors.base import Judgement, State
+from fauxto.detectors.mismatch import NO_WORDS, fit_of, reason_of
+from fauxto.encoders.encoder import Encoders, encode_pairs, unit
+from fauxto.entities.lexicon import Lexicon
+from fauxto.errors import FauxtoError
+from fauxto.posts.pairs import Pair
+from fauxto.posts.post import THRESHOLD
+
+KINDS = ("event", "place", "name")
+WHOLE = ("fit", "length", "text's usual fit", "picture's usual fit", "text's plainness", "picture's plainness")
+PHRASE = ("support", "usual support", "plainness", "best rival", "weight in the text", "phrases", "best other phrase")
+PHRASES = 8
+"""Of a text's phrases, so many with the least support are weighed."""
+_SHARPNESS = 100
+_TO_BLAME = 0.6
+"""A phrase is named where it has this share of the odds."""
+
+
+class Measures(NamedTuple):
+    whole: np.ndarray
+    """Pairs x WHOLE."""
+    phrases: np.ndarray
+    """Pairs x PHRASES x PHRASE."""
+    kinds: np.ndarray
+    """Pairs x PHRASES x KINDS: one where a phrase is of that kind, so all zeros where there is no phrase."""
+    words: list[list[str]]
+
+
+@dataclass
+class Gauge:
+    """Takes the measures. Phrases are encoded once, at training, so a post costs one text and one picture."""
+
+    encoder: str
+    lexicon: dict[str, list[str]]
+    """The phrases of each kind."""
+    vectors: np.ndarray
+    """The phrases', in bytes."""
+    probes: np.ndarray
+    """Linear read-outs: two of a text, two of a picture and two of a phrase."""
+    encoders: Encoders
+
+    @cached_property
+    def finder(self) -> Lexicon:
+        return Lexicon([phrase for kind in KINDS for phrase in self.lexicon[kind]])
+
+    @cached_property
+    def directions(self) -> np.ndarray:
+        return unit(self.vectors.astype(np.float32))
+
+    @cached_property
+    def _kind(self) -> np.ndarray:
+        return np.repeat(range(len(KINDS)), [len(self.lexicon[kind]) for kind in KINDS])
+
+    @cached_property
+    def _priors(self) -> np.ndarray:
+        return self.directions @ self.probes[4:].T
+
+    def measure(self, pairs: Sequence[Pair]) -> Measures:
+        views, passages = encode_pairs(pairs, self.encoders.pictures(self.encoder), self.encoders.texts(self.encoder))
+        pictures = unit(np.stack([rows[0] for rows in views]))
+        texts = unit(np.stack([rows[0] if len(rows) == 1 else unit(rows).mean(0) for rows in passages]))
+        if pictures.shape[1] != self.probes.shape[1]:
+            raise FauxtoError(f"{self.encoder} has changed since this detector was trained on it.")
+        of_text, of_picture = texts @ self.probes[:2].T, pictures @ self.probes[2:4].T
+        length = np.log(np.clip([len(pair.text.encode()) for pair in pairs], 20, 400))
+        fit = list(map(fit_of, views, passages))
+        whole = np.column_stack([fit, length, of_text[:, 0], of_picture[:, 0], of_text[:, 1], of_picture[:, 1]])
+        phrases = np.zeros((len(pairs), PHRASES, len(PHRASE)), np.float32)
+        kinds = np.zeros((len(pairs), PHRASES, len(KINDS)), np.float32)
+        words: list[list[str]] = [[] for _ in pairs]
+        named = {
+            number: {entry: pair.text[start:end] for start, end, entry in reversed(found)}
+            for number, pair in enumerate(pairs)
+            if (found := self.finder.find(pair.text))
+        }
+        supports = pictures[list(named)] @ self.directions.T
+        for (number, typed), support, rivals in zip(named.items(), supports, self._rivals(supports), strict=True):
+            ranked = sorted(typed, key=lambda entry: (support[entry], entry))
+            entries = ranked[:PHRASES]
+            rows = phrases[number, : len(entries)]
+            rows[:, 0], rows[:, 1:3], rows[:, 3] = support[entries], self._priors[entries], rivals[self._kind[entries]]
+            rows[:, 4], rows[:, 5] = self.directions[entries] @ texts[number], np.log(len(entries))
+            if len(ranked) > 1:
+                rows[:, 6] = [support[ranked[-2] if entry == ranked[-1] else ranked[-1]] for entry in entries]
+            kinds[number, range(len(entries)), self._kind[entries]] = 1
+            words[number] = [typed[entry] for entry in entries]
+        return Measures(whole.astype(np.float32), phrases, kinds, words)
+
+    def _rivals(self, supports: np.ndarray) -> np.ndarray:
+        """For each picture and kind, a soft maximum of how well any phrase of that kind would have fitted."""
+        excess = np.exp(np.clip(_SHARPNESS * (supports - self._priors[:, 1]), -50, 50))
+        return np.log1p(excess @ np.eye(len(KINDS), dtype=np.float32)[self._kind]) / _SHARPNESS
+
+
+def odds(whole: Any, phrases: Any, kinds: Any, weights: dict[str, Any]) -> tuple[Any, Any]:
+    """That the picture is another story's, and that each phrase is. Takes NumPy's arrays and PyTorch's alike."""
+    logits = phrases @ weights["phrase"] + (whole @ weights["context"] + weights["phrase_bias"])[:, None]
+    picture = whole @ weights["whole"] + weights["whole_bias"]
+    return np.e ** picture.clip(-30, 30), (np.e ** logits.clip(-30, 30) * kinds).sum(-1)
+
+
+@dataclass
+class Grounding:
+    gauge: Gauge
+    weights: dict[str, np.ndarray]
+    true_fits: np.ndarray
+    """Percentiles 1 to 99 of the fit of true pairs."""
+
+    @property
+    def picture_encoder(self) -> str:
+        return self.gauge.encoder
+
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
+        measures = self.gauge.measure(pairs)
+        of_picture, of_phrases = odds(*measures[:3], self.weights)
+        total = of_picture.astype(float) + of_phrases.sum(1)
+        scores, ranks = total / (1 + total), np.searchsorted(self.true_fits, measures.whole[:, 0])
+        blamed = (scores >= THRESHOLD) & (of_phrases.max(1) >= _TO_BLAME * total)
+        judgements = []
+        for number, (pair, score) in enumerate(zip(pairs, scores.tolist(), strict=True)):
+            if blamed[number]:
+                reason = f"The picture doesn't look like “{measures.words[number][of_phrases[number].argmax()]}”."
+            else:
+                reason = reason_of(score, ranks[number])
+            judgements.append(Judgement(score, reason) if pair.text else NO_WORDS)
+        return judgements
+
+    def state(self) -> State:
+        arrays = {"vectors": self.gauge.vectors, "probes": self.gauge.probes, "true_fits": self.true_fits}
+        return State("grounding", {"encoder": self.gauge.encoder, "lexicon": self.gauge.lexicon}, arrays | self.weights)
+
+
+SHAPES = {
+    "whole": (len(WHOLE),),
+    "whole_bias": (1,),
+    "phrase": (len(PHRASE), len(KINDS)),
+    "context": (len(WHOLE), len(KINDS)),
+    "phrase_bias": (len(KINDS),),
+}
+
+
+def restore(state: State, encoders: Encoders) -> Grounding:
+    arrays, lexicon = state.weights, state.settings["lexicon"]
+    width, count = arrays["probes"].shape[-1], sum(len(lexicon[kind]) for kind in KINDS)
+    shapes = SHAPES | {"vectors": (count, width), "probes": (6, width), "true_fits": (99,)}
+    if any(arrays[name].shape != shape for name, shape in shapes.items()):
+        raise FauxtoError("its weights have the wrong shape")
+    gauge = Gauge(state.settings["encoder"], lexicon, arrays["vectors"], arrays["probes"], encoders)
+    return Grounding(gauge, {name: arrays[name] for name in SHAPES}, arrays["true_fits"])

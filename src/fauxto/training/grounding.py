@@ -1,0 +1,138 @@
+"""The recipe for the default detector: true pairs, against fakes that are made from them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from sklearn.linear_model import Ridge
+
+from fauxto.archive.words import properness
+from fauxto.detectors.grounding import PHRASE, SHAPES, WHOLE, Gauge, Grounding, Measures, odds
+from fauxto.entities.lexicon import event_kinds
+from fauxto.entities.places import fold, gazetteer
+from fauxto.entities.spans import NAMES
+from fauxto.manipulations.base import Material
+from fauxto.manipulations.catalogue import MANIPULATIONS
+from fauxto.posts.pairs import Pair, lead_pairs
+from fauxto.posts.writing import chunks
+
+FAKES = {"FakeIm": (0.45, 2), "TopicIm": (0.25, 2), "NameRep": (0.25, 1), "PlaceRep": (0.1, 1), "KindRep": (0.4, 3)}
+"""For each manipulation, its weight beside a true post, and how many times it is drawn."""
+_COMMONEST_NAMES = 2_000
+
+
+class Examples(NamedTuple):
+    pairs: list[Pair]
+    fake: np.ndarray
+    weights: np.ndarray
+
+
+def fit_grounding(material: Material, seed: int) -> Grounding:
+    gauge, made = gauge_for(material), examples(material, seed)
+    measures = measured(gauge, made.pairs)
+    true_fits = np.percentile(measures.whole[~made.fake, 0], np.arange(1, 100))
+    return Grounding(gauge, fit_weights(measures, made), true_fits)
+
+
+def examples(material: Material, seed: int) -> Examples:
+    """A true post weighs as much as the fakes made from it, so that its wording can't tell the label."""
+    pairs, weights, own = list(material.pairs), [], np.zeros(len(material.pairs))
+    for name, (weight, draws) in FAKES.items():
+        for draw in range(draws):
+            made = MANIPULATIONS[name](material, seed * draws + draw)
+            pairs += lead_pairs(made.posts)
+            weights += [weight / draws] * len(made.posts)
+            own[made.origins] += weight / draws
+    return Examples(pairs, np.arange(len(pairs)) >= len(own), np.concatenate([own, weights]))
+
+
+def gauge_for(material: Material) -> Gauge:
+    texts, pictures = material.encoders.texts(material.encoder), material.encoders.pictures(material.encoder)
+    lexicon = _lexicon(material)
+    vectors = texts.directions([phrase for phrases in lexicon.values() for phrase in phrases])
+    in_bytes = np.rint(127 * vectors / np.abs(vectors).max(1, keepdims=True)).astype(np.int8)
+    said = texts.directions([pair.text for pair in material.pairs])
+    shown = pictures.directions([pair.picture for pair in material.pairs])
+    gauge = Gauge(material.encoder, lexicon, in_bytes, np.zeros((6, said.shape[1]), np.float32), material.encoders)
+    fits = (said * shown).sum(1)
+    gauge.probes[:4] = Ridge(10).fit(said, fits).coef_, shown.mean(0), Ridge(10).fit(shown, fits).coef_, said.mean(0)
+    gauge.probes[5] = shown.mean(0)
+    if uses := [(n, found.entry) for n, pair in enumerate(material.pairs) for found in gauge.finder.find(pair.text)]:
+        posts, entries = np.array(uses).T
+        gauge.probes[4] = Ridge(30).fit(vectors[entries], (vectors[entries] * shown[posts]).sum(1)).coef_
+    return gauge
+
+
+def _lexicon(material: Material) -> dict[str, list[str]]:
+    """Events, the places that the encoder has short words for, and the names that recur in unrelated posts."""
+    tokenizer = material.encoders.texts(material.encoder).rules.tokenizer
+
+    def is_name(phrase: str) -> bool:
+        return " " in phrase or (len(phrase) > 2 and properness(tokenizer, f" {phrase}") > 0)
+
+    places = {
+        place
+        for words in gazetteer()
+        if is_name(place := " ".join(words))
+        and len(tokenizer.encode(f" {place.title()}", add_special_tokens=False)) <= len(words) + (len(words) == 1)
+    }
+    users = defaultdict(set)
+    for number, entities in material.mentions.items():
+        for entity in entities:
+            if entity.kind in NAMES:
+                name = fold(material.posts[number].text[entity.start : entity.end])
+                users[name, entity.kind == "LOC"].add(material.families[number])
+    recurring = sorted((key for key in users if len(users[key]) > 1), key=lambda key: (-len(users[key]), key))
+    recurring = [key for key in recurring if is_name(key[0])][:_COMMONEST_NAMES]
+    places |= {name for name, is_place in recurring if is_place}
+    names = {name for name, _ in recurring} - places
+    return {"event": list(event_kinds()), "place": sorted(places), "name": sorted(names)}
+
+
+def measured(gauge: Gauge, pairs: Sequence[Pair]) -> Measures:
+    whole, phrases, kinds, words = zip(*map(gauge.measure, chunks(pairs, 2048)), strict=True)
+    typed = [each for part in words for each in part]
+    return Measures(np.concatenate(whole), np.concatenate(phrases), np.concatenate(kinds), typed)
+
+
+def fit_weights(measures: Measures, made: Examples, without: Collection[str] = ()) -> dict[str, np.ndarray]:
+    """Maximum likelihood, with a small penalty. without: measures to leave out, for an ablation."""
+    whole, phrases, kinds = (torch.from_numpy(array).double() for array in measures[:3])
+    rows = phrases[kinds.sum(-1) > 0]
+    rows = rows if len(rows) else phrases[:, 0]
+
+    def scaling(values: torch.Tensor, names: Sequence[str]) -> tuple[torch.Tensor, torch.Tensor]:
+        used = torch.tensor([name not in without for name in names])
+        return values.mean(0), used / values.std(0, correction=0).clamp(min=1e-4)
+
+    (centre, scale), (phrase_centre, phrase_scale) = scaling(whole, WHOLE), scaling(rows, PHRASE)
+    free = {name: torch.zeros(shape, dtype=torch.double, requires_grad=True) for name, shape in SHAPES.items()}
+
+    def weights() -> dict[str, torch.Tensor]:
+        """The free ones are for standardised measures."""
+        own, context = free["whole"] * scale, free["context"] * scale[:, None]
+        phrase = free["phrase"] * phrase_scale[:, None]
+        return {
+            "whole": own,
+            "whole_bias": free["whole_bias"] - centre @ own,
+            "phrase": phrase,
+            "context": context,
+            "phrase_bias": free["phrase_bias"] - 3 - centre @ context - phrase_centre @ phrase,
+        }
+
+    fake, share = torch.from_numpy(made.fake), torch.from_numpy(made.weights / made.weights.sum())
+    optimiser = torch.optim.LBFGS(free.values(), max_iter=200, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimiser.zero_grad()
+        of_picture, of_phrases = odds(whole, phrases, kinds, weights())
+        total = of_picture + of_phrases.sum(1)
+        penalty = sum(values.square().sum() for values in free.values()) / made.weights.sum()
+        value = share @ (total.log1p() - fake * total.log()) + penalty
+        value.backward()
+        return value
+
+    optimiser.step(loss)
+    return {name: values.detach().numpy() for name, values in weights().items()}
