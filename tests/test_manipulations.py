@@ -123,3 +123,43 @@ def test_the_default_tagger_finds_people_and_places():
         ("New Zealand", "LOC"),
         ("Monday", "WEEKDAY"),
     ]
+
+
+def test_one_place_or_date_is_swapped(ruler):
+    typed = ["Ada Lovelace in Paris on Monday", "Grace Hopper left Oslo on Friday"]
+    material = Material([Post(text, "a") for text in typed], Encoders(), ner=ruler)
+    assert texts.place_swap(material, 0).posts[0].text == "Ada Lovelace in Oslo on Monday"
+    assert texts.date_swap(material, 0).posts[0].text == "Ada Lovelace in Paris on Friday"
+
+
+def test_an_event_becomes_one_of_another_kind():
+    typed = ["A Flood hits town", "After the earthquake", "After the quake", "Nothing happened"]
+    made = texts.kind_swap(Material([Post(text, "a") for text in typed], Encoders()), 0)
+    assert made.posts[0].text in ("An Earthquake hits town", "A Quake hits town")
+    assert [post.text for post in made.posts[1:]] == ["After the flood"] * 2 and made.skipped == 1
+
+
+def test_a_person_gets_their_picture_from_another_story(ruler, folder, siglip):
+    typed = ["Ada Lovelace writes", "Ada Lovelace rests", "Grace Hopper sails"]
+    posts = [Post(text, folder / f"{number}.png") for number, text in enumerate(typed)]
+    made = pictures.same_person_image(Material(posts, Encoders(), siglip, ruler), 0)
+    assert [post.images[0].name for post in made.posts] == ["1.png", "0.png"]
+
+
+@given(st.text(max_size=30), st.sampled_from(["Hashtags", "Case"]), st.integers(0, 99))
+def test_a_harmless_edit_keeps_the_words(text, name, seed):
+    (post,) = MANIPULATIONS[name](Material([Post(f"Storm hits {text}", "a")], Encoders()), seed).posts
+    assert post.label == "real" and post.text != f"Storm hits {text}"
+    assert post.text.replace("#", "").lower().startswith("storm hits")
+
+
+def test_rewording_keeps_links():
+    material = Material([Post("Mayor says http://a.org/says", "a")], Encoders())
+    assert MANIPULATIONS["Reword"](material, 0).posts[0].text == "Mayor states http://a.org/says"
+
+
+def test_written_sets_hold_their_recompressed_pictures(cli, corpus, siglip, toy_detector, tmp_path):
+    options = ["--encoder", siglip, "--detector", toy_detector, "--manipulations", "Recompress"]
+    assert cli("stress", corpus, *options, "--write-sets", tmp_path / "sets").code == 0
+    paths = {post.images[0] for post in read_posts(tmp_path / "sets/Recompress.csv")}
+    assert len(paths) == 10 and all(path.is_file() and path.is_relative_to(tmp_path / "sets") for path in paths)

@@ -88,10 +88,13 @@ class Claim:
         )
 
 
-def properness(tokenizer: "Tokenizer", word: str) -> float:
-    """How much likelier a word is with a capital than without, by a vocabulary that is ordered by frequency."""
+def properness(tokenizer: "Tokenizer", word: str, lead: str = "") -> float:
+    """How much likelier a word is with a capital than without, by a vocabulary that is ordered by frequency.
+
+    lead: a space, for a tokenizer that adds none before a text.
+    """
     capital, small = (
-        sum(math.log(10 + token) for token in tokenizer.encode(form, add_special_tokens=False).ids)
+        sum(math.log(10 + token) for token in tokenizer.encode(lead + form, add_special_tokens=False).ids)
         for form in (word.capitalize(), word.lower())
     )
     return small - capital

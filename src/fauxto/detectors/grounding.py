@@ -1,4 +1,4 @@
-"""The default detector: does the picture fit the text as a whole, and each event, place and name in it?
+"""The default detector: does the picture fit the text as a whole, and each event and place in it?
 
 There are several ways for a post to be false: the picture is another story's, or one phrase is. The
 odds of each are log-linear in a few measures, and the post's odds are their sum.
@@ -19,14 +19,16 @@ from fauxto.errors import FauxtoError
 from fauxto.posts.pairs import Pair
 from fauxto.posts.post import THRESHOLD
 
-KINDS = ("event", "place", "name")
+KINDS = ("event", "place")
 WHOLE = ("fit", "length", "text's usual fit", "picture's usual fit", "text's plainness", "picture's plainness")
-PHRASE = ("support", "usual support", "plainness", "best rival", "weight in the text", "phrases", "best other phrase")
+PHRASE = ("support", "usual support", "plainness", "best rival", "phrases")
 PHRASES = 8
 """Of a text's phrases, so many with the least support are weighed."""
 _SHARPNESS = 100
-_TO_BLAME = 0.6
-"""A phrase is named where it has this share of the odds."""
+_TEMPER = 0.75
+"""Training leans on random swaps, which are easy, so its odds are too sure for harder fakes. No verdict moves."""
+_TO_BLAME = 0.5
+"""An event is named where it has this share of the odds. A place never is: that was seldom right."""
 
 
 class Measures(NamedTuple):
@@ -88,13 +90,10 @@ class Gauge:
         }
         supports = pictures[list(named)] @ self.directions.T
         for (number, typed), support, rivals in zip(named.items(), supports, self._rivals(supports), strict=True):
-            ranked = sorted(typed, key=lambda entry: (support[entry], entry))
-            entries = ranked[:PHRASES]
+            entries = sorted(typed, key=lambda entry: (support[entry], entry))[:PHRASES]
             rows = phrases[number, : len(entries)]
-            rows[:, 0], rows[:, 1:3], rows[:, 3] = support[entries], self._priors[entries], rivals[self._kind[entries]]
-            rows[:, 4], rows[:, 5] = self.directions[entries] @ texts[number], np.log(len(entries))
-            if len(ranked) > 1:
-                rows[:, 6] = [support[ranked[-2] if entry == ranked[-1] else ranked[-1]] for entry in entries]
+            rows[:, 0], rows[:, 1:3] = support[entries], self._priors[entries]
+            rows[:, 3], rows[:, 4] = rivals[self._kind[entries]], np.log(len(entries))
             kinds[number, range(len(entries)), self._kind[entries]] = 1
             words[number] = [typed[entry] for entry in entries]
         return Measures(whole.astype(np.float32), phrases, kinds, words)
@@ -127,12 +126,13 @@ class Grounding:
         measures = self.gauge.measure(pairs)
         of_picture, of_phrases = odds(*measures[:3], self.weights)
         total = of_picture.astype(float) + of_phrases.sum(1)
-        scores, ranks = total / (1 + total), np.searchsorted(self.true_fits, measures.whole[:, 0])
-        blamed = (scores >= THRESHOLD) & (of_phrases.max(1) >= _TO_BLAME * total)
+        scores, ranks = 1 / (1 + total**-_TEMPER), np.searchsorted(self.true_fits, measures.whole[:, 0])
+        of_events = of_phrases * measures.kinds[..., KINDS.index("event")]
+        blamed = (scores >= THRESHOLD) & (of_events.max(1) >= _TO_BLAME * total)
         judgements = []
         for number, (pair, score) in enumerate(zip(pairs, scores.tolist(), strict=True)):
             if blamed[number]:
-                reason = f"The picture doesn't look like “{measures.words[number][of_phrases[number].argmax()]}”."
+                reason = f"The picture doesn't look like “{measures.words[number][of_events[number].argmax()]}”."
             else:
                 reason = reason_of(score, ranks[number])
             judgements.append(Judgement(score, reason) if pair.text else NO_WORDS)

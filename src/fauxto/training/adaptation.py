@@ -40,8 +40,11 @@ def adapt(base: Detector, material: Material, seed: int) -> Adaptation:
     """Posts without a label count as real."""
     rows, given = _rows(base, material, seed), slice(len(material.posts))
     unseen = "events" if any(post.event for post in material.posts) else "pictures"
-    plain, losses = _blend(rows, None)
+    # A signal that knows nothing is the control. It also stands for the fakes that the base can't see, which
+    # would otherwise raise every score.
+    plain, control = _blend(rows, np.zeros(len(rows.fake)))
     factor, signal = np.exp(plain[0]), None
+    losses = _losses(factor * rows.base, rows.fake)
     account = f"No learned signal was added: that takes fake and real posts from several unrelated {unseen}."
     width = rows.vectors.shape[1]
     trials = []
@@ -50,8 +53,7 @@ def adapt(base: Detector, material: Material, seed: int) -> Adaptation:
             trials.append((*_blend(rows, logits), name, side))
     if trials:
         blend, better, name, side = min(trials, key=lambda trial: trial[1] @ rows.weights)
-        constant = _blend(rows, np.zeros(len(rows.fake)))[1]  # Raising every score is no sign of having learned.
-        support = _support(np.bincount(rows.family, (constant - better) * rows.weights), seed)
+        support = _support(np.bincount(rows.family, (control - better) * rows.weights), seed)
         helped = f"it helped in {support:.0%} of resamples of unseen {unseen}"
         account = f"No learned signal was added: {helped}, and {_CONFIDENCE:.0%} are needed."
         if support >= _CONFIDENCE:
@@ -114,17 +116,19 @@ def _losses(odds: np.ndarray, fake: np.ndarray) -> np.ndarray:
     return np.log1p(odds) - fake * np.log(odds + 1e-3)
 
 
-def _blend(rows: _Rows, logits: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+def _blend(rows: _Rows, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The log of the base's factor, and the signal's weight and bias; then each row's loss with them."""
 
     def losses(values: np.ndarray) -> np.ndarray:
-        learned = 0 if logits is None else np.exp((values[1] * logits + values[2]).clip(-30, 30))
+        learned = np.exp((values[1] * logits + values[2]).clip(-30, 30))
         return _losses(np.exp(values[0]) * rows.base + learned, rows.fake)
 
     if not rows.fake.any() or rows.fake.all():
         return np.zeros(3), losses(np.zeros(3))
     best = minimize(
-        lambda values: losses(values) @ rows.weights + values[0] ** 2, [0, 0.5, -1], bounds=[(-3, 1), (0, 2), (-9, 3)]
+        lambda values: losses(values) @ rows.weights + values[0] ** 2 / 4,
+        [0, 0.5, -1],
+        bounds=[(-3, 1), (0, 2), (-9, 3)],
     )
     return best.x, losses(best.x)
 

@@ -1,6 +1,5 @@
 """The recipe for the default detector: true pairs, against fakes that are made from them."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -11,16 +10,14 @@ from sklearn.linear_model import Ridge
 from fauxto.archive.words import properness
 from fauxto.detectors.grounding import PHRASE, SHAPES, WHOLE, Gauge, Grounding, Measures, odds
 from fauxto.entities.lexicon import event_kinds
-from fauxto.entities.places import fold, gazetteer
-from fauxto.entities.spans import NAMES
+from fauxto.entities.places import gazetteer
 from fauxto.manipulations.base import Material
 from fauxto.manipulations.catalogue import MANIPULATIONS
 from fauxto.posts.pairs import Pair, lead_pairs
 from fauxto.posts.writing import chunks
 
-FAKES = {"FakeIm": (0.45, 2), "TopicIm": (0.25, 2), "NameRep": (0.25, 1), "PlaceRep": (0.1, 1), "KindRep": (0.4, 3)}
+FAKES = {"FakeIm": (1.45, 2), "TopicIm": (0.25, 2), "NameRep": (0.25, 1), "PlaceRep": (0.1, 1), "KindRep": (0.7, 3)}
 """For each manipulation, its weight beside a true post, and how many times it is drawn."""
-_COMMONEST_NAMES = 2_000
 
 
 class Examples(NamedTuple):
@@ -66,29 +63,15 @@ def gauge_for(material: Material) -> Gauge:
 
 
 def _lexicon(material: Material) -> dict[str, list[str]]:
-    """Events, the places that the encoder has short words for, and the names that recur in unrelated posts."""
+    """Events, and the places that the encoder has whole words for."""
     tokenizer = material.encoders.texts(material.encoder).rules.tokenizer
 
-    def is_name(phrase: str) -> bool:
-        return " " in phrase or (len(phrase) > 2 and properness(tokenizer, f" {phrase}") > 0)
+    def is_known(place: str, words: int) -> bool:
+        is_name = words > 1 or (len(place) > 2 and properness(tokenizer, place, " ") > 0)
+        return is_name and len(tokenizer.encode(f" {place.title()}", add_special_tokens=False)) <= max(words, 2)
 
-    places = {
-        place
-        for words in gazetteer()
-        if is_name(place := " ".join(words))
-        and len(tokenizer.encode(f" {place.title()}", add_special_tokens=False)) <= len(words) + (len(words) == 1)
-    }
-    users = defaultdict(set)
-    for number, entities in material.mentions.items():
-        for entity in entities:
-            if entity.kind in NAMES:
-                name = fold(material.posts[number].text[entity.start : entity.end])
-                users[name, entity.kind == "LOC"].add(material.families[number])
-    recurring = sorted((key for key in users if len(users[key]) > 1), key=lambda key: (-len(users[key]), key))
-    recurring = [key for key in recurring if is_name(key[0])][:_COMMONEST_NAMES]
-    places |= {name for name, is_place in recurring if is_place}
-    names = {name for name, _ in recurring} - places
-    return {"event": list(event_kinds()), "place": sorted(places), "name": sorted(names)}
+    places = [" ".join(words) for words in gazetteer() if is_known(" ".join(words), len(words))]
+    return {"event": list(event_kinds()), "place": sorted(places)}
 
 
 def measured(gauge: Gauge, pairs: Sequence[Pair]) -> Measures:
