@@ -3,15 +3,18 @@
 import csv
 import os
 import platform
+import random
 import resource
 import subprocess
 import sys
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from fauxto import Post
+from fauxto import Post, read_posts
+from fauxto.posts.pairs import Pairing
 
 FAUXTO = [sys.executable, "-m", "fauxto"]
 
@@ -39,6 +42,19 @@ def write_table(posts: Iterable[Post], path: Path) -> Path:
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("text", "image"), *((post.text, post.images[0]) for post in posts)])
     return path
+
+
+def distinct_posts(table: str, count: int) -> list[Post]:
+    """A seeded sample in which no text and no picture comes twice. The texts are cleaned."""
+    everything = list(read_posts(table))
+    random.Random(0).shuffle(everything)
+    posts, seen, pairing = [], set(), Pairing()
+    for post in everything:
+        for text, picture in pairing(post).pairs[:1] if len(posts) < count else ():
+            if text and not {text.lower(), picture} & seen:
+                seen |= {text.lower(), picture}
+                posts.append(replace(post, text=text))
+    return posts
 
 
 def machine() -> str:

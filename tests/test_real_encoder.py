@@ -76,3 +76,15 @@ def test_a_warm_run_opens_no_connection_and_needs_no_torch(checker, cache, tmp_p
 
 def test_a_conversion_sends_no_telemetry(toy_detector, tmp_path):
     assert watched(toy_detector, tmp_path / "cache", tmp_path / "home") == [[], ["torch"]]
+
+
+def test_a_swapped_event_is_named_and_highlighted(checker, page, tmp_path):
+    true, false = (
+        checker.check_one(f"SpaceX Falcon 9 at Cape Canaveral before the #{tag}", EXAMPLES / "rocket.jpg")
+        for tag in ("RocketLaunch", "FilmPremiere")
+    )
+    assert (true.verdict, false.verdict) == ("unflagged", "suspect")
+    assert false.reasons == ("The picture doesn't look like “Film Premiere”.",)
+    fauxto.write_report([false], tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator("mark").all_inner_texts() == ["FilmPremiere"]

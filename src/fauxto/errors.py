@@ -3,3 +3,7 @@
 
 class FauxtoError(Exception):
     """A problem that the user can fix. The message names the cause and needs no traceback."""
+
+
+class NotFound(FauxtoError):
+    """A record, a queue or a post that was asked for by name is not there."""

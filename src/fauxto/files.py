@@ -1,6 +1,7 @@
 """Where the cache lives, and how files appear whole or not at all."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -26,6 +27,12 @@ def cache_folder(name: str) -> Path:
             f"Can't make the cache in {root}: {error.strerror}. Set FAUXTO_CACHE to a writable folder."
         ) from error
     return root / name
+
+
+def safe_name(name: str) -> str:
+    """The last part of a path or link, fit to be a file's name anywhere."""
+    last = re.sub(r'[\x00-\x1f<>:"|?*\ud800-\udfff]', "_", re.split(r"[\\/]", name)[-1])
+    return last.encode()[-150:].decode(errors="ignore").strip(". ") or "file"
 
 
 @contextmanager

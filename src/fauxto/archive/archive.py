@@ -56,6 +56,10 @@ class Archive:
     def encoder(self) -> str:
         return self._store.setting("encoder")
 
+    @property
+    def folder(self) -> Path:
+        return self._store.folder
+
     @cached_property
     def matcher(self) -> Matcher:
         return Matcher(self.encoders.cache)
@@ -117,6 +121,9 @@ class Archive:
         """Erase records, and the pictures that only they show. An unknown id is an error, and then none is erased."""
         self._store.remove([ids] if isinstance(ids, str) else ids)
         self._store.shortlist()
+
+    def record(self, identity: str) -> Record | None:
+        return self._store.record(identity)
 
     def search(self, image: PathLike | None = None, text: str = "", limit: int = 20) -> list[Record]:
         """The records that show this picture, however edited, and whose id or text has all of these words."""

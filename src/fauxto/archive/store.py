@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from fauxto.archive.shortlist import Shortlist
-from fauxto.errors import FauxtoError
+from fauxto.errors import FauxtoError, NotFound
 from fauxto.posts.post import Record
 
 FORMAT = 1
@@ -142,7 +142,7 @@ class Store:
         with self.writing():
             for identity in dict.fromkeys(ids):
                 if not self._db.execute("DELETE FROM records WHERE id = ?", (identity,)).rowcount:
-                    raise FauxtoError(f"The archive has no record {identity!r}, so nothing was removed.")
+                    raise NotFound(f"The archive has no record {identity!r}, so nothing was removed.")
             self._db.execute("DELETE FROM pictures WHERE key NOT IN (SELECT picture FROM shows)")
             self.set_encoder(self.setting("encoder"))
 
@@ -157,6 +157,11 @@ class Store:
                    WHERE picture = (SELECT key FROM pictures WHERE digest = ?)
                    ORDER BY label IS NULL, records.key DESC LIMIT ?"""
         return [Record(*row, jpeg=picture.jpeg) for row in self._all(query, picture.original, RECORDS_PER_PICTURE)]
+
+    def record(self, identity: str) -> Record | None:
+        query = """SELECT id, text, label, date, url, jpeg FROM records JOIN shows ON record = records.key
+                   JOIN pictures ON picture = pictures.key WHERE id = ? LIMIT 1"""
+        return next((Record(*row[:-1], jpeg=row[-1]) for row in self._all(query, identity)), None)
 
     def records_with(self, words: Sequence[str], limit: int) -> list[Record]:
         self._db.create_function("has_words", 1, lambda text: all(word.casefold() in text.casefold() for word in words))

@@ -1,1 +1,1 @@
-"""Posts to results: the one pipeline behind the Python API and the command line."""
+"""Posts to results: the one pipeline behind the Python API, the command line, the server and Ray."""

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from fauxto.archive.archive import Archive
     from fauxto.archive.groups import Groups
 
-_CHUNK = 512
-
 
 class _Finding(NamedTuple):
     """On one of a post's pictures."""
@@ -42,13 +40,14 @@ class Checker:
     encoders: Encoders
     archive: "Archive | None" = None
 
-    def check(self, posts: Iterable[Post], *, reposts: bool = True) -> Iterator[Result]:
+    def check(self, posts: Iterable[Post], *, reposts: bool = True, batch: int = 512) -> Iterator[Result]:
         """A result for every post, in order, streamed. A post that can't be scored gets an `error`.
 
         reposts: whether `group` joins edited copies of a picture, or only identical files.
+        batch: how many posts are checked before the first of them is yielded.
         """
         pairing, groups = Pairing(), None
-        for chunk in chunks(enumerate(posts, 1), _CHUNK):
+        for chunk in chunks(enumerate(posts, 1), batch):
             paired = [pairing(post) for _, post in chunk]
             if reposts and not groups and len(chunk) > 1:
                 groups = self._groups()

@@ -26,6 +26,8 @@ def add(
     device: options.Device = "auto",
     no_cache: options.NoCache = False,
     images: options.Images = None,
+    fetch: options.Fetch = False,
+    allow_private: options.AllowPrivate = False,
     labels: options.Labels = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
@@ -35,7 +37,7 @@ def add(
     from fauxto.archive.archive import Archive
     from fauxto.encoders.encoder import Encoders
 
-    table = options.reader(images, column, encoding, sheet, labels)(posts)
+    table = options.reader(images, column, encoding, sheet, labels, fetch=fetch, allow_private=allow_private)(posts)
     archive = Archive(folder, create=True, encoder=encoder, encoders=Encoders(device, not no_cache))
     counts: Counter[str] = Counter()
     for added in track(archive.adding(table), "Adding records", len(table)):

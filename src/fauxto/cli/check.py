@@ -4,8 +4,9 @@ import json
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,14 +19,16 @@ from fauxto.files import EXAMPLES, whole
 from fauxto.progress import track
 
 if TYPE_CHECKING:
-    from fauxto.posts.post import Result
+    from fauxto.checking.checker import Checker
+    from fauxto.checking.cutoff import Cutoff
+    from fauxto.posts.post import Post, Result
 
 _CAVEAT = "A low score means that nothing was found, never that a post is true."
 
 
 def check(
-    posts: Annotated[Path | None, typer.Argument(help="A table with text and image columns.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Results: .csv, .jsonl or .parquet.")] = None,
+    posts: Annotated[str | None, typer.Argument(help="A table with text and image columns, here or at s3://.")] = None,
+    output: Annotated[str | None, typer.Option("--output", "-o", help="Results: .csv, .jsonl or .parquet.")] = None,
     report: Annotated[Path | None, typer.Option(help="A ranked, self-contained HTML page.")] = None,
     image: Annotated[list[Path] | None, typer.Option(help="A single post's picture. Repeatable.")] = None,
     text: Annotated[str | None, typer.Option(help="A single post's text.")] = None,
@@ -40,8 +43,11 @@ def check(
     ] = None,
     detector: options.DetectorName = "default",
     device: options.Device = "auto",
+    ray: Annotated[str | None, typer.Option(metavar="local|ADDRESS", help="Run on a Ray cluster.")] = None,
     no_cache: options.NoCache = False,
     images: options.Images = None,
+    fetch: options.Fetch = False,
+    allow_private: options.AllowPrivate = False,
     labels: options.Labels = None,
     column: options.Column = None,
     encoding: options.Encoding = None,
@@ -49,53 +55,85 @@ def check(
 ) -> None:
     """Score a table of posts, or one post given by --image and --text."""
     from fauxto.checking.checker import load
-    from fauxto.checking.cutoff import Cutoff
-    from fauxto.posts.labels import REAL, understood
+    from fauxto.posts import storage
     from fauxto.posts.post import Post
-    from fauxto.posts.writing import write_results
 
     started = time.monotonic()
     if budget and max_false_alarms is not None:
         raise FauxtoError("--budget and --max-false-alarms both set the cut-off. Choose one.")
     if real_posts and max_false_alarms is None:
         raise FauxtoError("--real-posts is for --max-false-alarms.")
-    read = options.reader(images, column, encoding, sheet, labels)
-    if posts and not image and text is None:
-        if not (output or report or as_json):
-            raise FauxtoError("Say where the results go: -o results.csv, --report report.html, or both.")
-        table = read(posts)
-        source, schema = table, table.table.schema
-        if not len(table):
-            raise FauxtoError(f"{posts} has a header but no posts.")
-    elif image and text is not None and not posts:
-        source, schema = [Post(text, image)], None  # type: ignore[assignment]
-    else:
-        raise FauxtoError("Give either a table of posts, or both --image and --text.")
-    for path in [posts, real_posts, *(image or [])]:
-        options.require_distinct(path, output, report)
-
-    checker = load(detector, archive=archive, device=device, cache=not no_cache)
-    results = track(checker.check(source), "Checking posts", len(source))
-    if budget:  # The second pass finds its vectors in the cache.
-        ranked = track(checker.check(source, reposts=False), "Ranking posts", len(source))
-        results = Cutoff.for_budget(ranked, budget).apply(results)
-    elif max_false_alarms is not None:
-        given = understood(read(real_posts) if real_posts else source)
-        real = [post for post in given if post.label == REAL or (real_posts and post.label is None)]
-        scored = track(checker.check(real, reposts=False), "Scoring real posts", len(real))
-        cutoff = Cutoff.for_false_alarms(scored, max_false_alarms)
-        err.print(f"On {len(real):,} real posts, the cut-off is a score above {cutoff.above}.")
-        results = cutoff.apply(results)
+    if (image or text is not None) if posts else (not image or text is None or ray):
+        raise FauxtoError("Give either a table of posts, or both --image and --text. --ray takes a table.")
+    if posts and not (output or report or as_json):
+        raise FauxtoError("Say where the results go: -o results.csv, --report report.html, or both.")
+    for path in [posts and Path(posts), real_posts, *(image or [])]:
+        options.require_distinct(path or None, Path(output) if output else None, report)
+    base = posts.rstrip("/").rpartition("/")[0] if posts and storage.is_remote(posts) else None
+    read = options.reader(images, column, encoding, sheet, labels, fetch=fetch, allow_private=allow_private, base=base)
     tally = _Tally()
-    results = tally.count(results)
-    if as_json or not posts:
-        results = _printed(results, as_json)
+    with ExitStack() as stack:
+        table = read(stack.enter_context(storage.local_input(posts))) if posts else None
+        source = [Post(text or "", image or [])] if table is None else table
+        if not len(source):
+            raise FauxtoError(f"{posts} has a header but no posts.")
+        target = stack.enter_context(storage.local_output(output)) if output else None
+        checker = load(detector, archive=archive, device=device, cache=not no_cache)
+        run: Callable[..., Iterator[Result]] = partial(checker.check, source)
+        if ray and table:
+            from fauxto.checking.cluster import Cluster, connected
+
+            stack.enter_context(connected(ray))
+            folder = detector if detector == "default" else str(Path(detector).expanduser().absolute())
+            cluster = Cluster(folder, archive and archive.expanduser().absolute(), device, not no_cache)
+            run = partial(cluster.check, table)
+        results = track(run(), "Checking posts", len(source))
+        if budget:  # The second pass finds its vectors in the cache.
+            from fauxto.checking.cutoff import Cutoff
+
+            results = Cutoff.for_budget(track(run(), "Ranking posts", len(source)), budget).apply(results)
+        elif max_false_alarms is not None:
+            given = read(real_posts) if real_posts else source
+            results = _on_real_posts(checker, given, bool(real_posts), max_false_alarms).apply(results)
+        results = tally.count(results)
+        if as_json or not posts:
+            results = _printed(results, as_json)
+        title = f"Fauxto: {Path(posts).name if posts else 'one post'}"
+        _write(results, target, table and table.table.schema, report, title, checker)
+    if posts:
+        tally.summarise(time.monotonic() - started, checker.encoders.precisions())
+    for written in filter(None, (output, report)):
+        err.print(f"Wrote {written}")
+    if tally.verdicts.total() == 0:
+        hint = " If the pictures are in another folder, name it with --images." if posts else ""
+        raise FauxtoError(f"No post could be scored: {tally.examples[0].error}.{hint}")
+
+
+def _on_real_posts(checker: "Checker", posts: Iterable["Post"], all_real: bool, share: float) -> "Cutoff":
+    from fauxto.checking.cutoff import Cutoff
+    from fauxto.posts.labels import REAL, understood
+
+    real = [post for post in understood(posts) if post.label == REAL or (all_real and post.label is None)]
+    cutoff = Cutoff.for_false_alarms(track(checker.check(real, reposts=False), "Scoring real posts", len(real)), share)
+    err.print(f"On {len(real):,} real posts, the cut-off is a score above {cutoff.above}.")
+    return cutoff
+
+
+def _write(
+    results: Iterable["Result"],
+    output: Path | None,
+    schema: object,
+    report: Path | None,
+    title: str,
+    checker: "Checker",
+) -> None:
+    from fauxto.posts.writing import write_results
+
     with ExitStack() as stack:
         if report:
             from fauxto.report.queue import Report
 
-            draft = stack.enter_context(whole(report))
-            page = Report(f"Fauxto: {posts.name if posts else 'one post'}", checker.claims)
+            draft, page = stack.enter_context(whole(report)), Report(title, checker.claims)
             results = page.collect(results)
         if output:
             write_results(results, output, schema)
@@ -103,13 +141,6 @@ def check(
             pass
         if report:
             draft.write_bytes(page.html())
-    if posts:
-        tally.summarise(time.monotonic() - started, checker.encoders.precisions())
-    for path in filter(None, (output, report)):
-        err.print(f"Wrote {path}")
-    if tally.verdicts.total() == 0:
-        hint = " If the pictures are in another folder, name it with --images." if posts else ""
-        raise FauxtoError(f"No post could be scored: {tally.examples[0].error}.{hint}")
 
 
 def demo(

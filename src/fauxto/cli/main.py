@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from fauxto.cli import archive, check, evaluate, train
+from fauxto.cli import archive, check, evaluate, serve, train
 from fauxto.cli.options import err, printable
 from fauxto.errors import FauxtoError
 from fauxto.progress import showing
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 _PANELS: dict[str, list[Callable[..., None]]] = {
-    "Check posts": [check.demo, check.check],
+    "Check posts": [check.demo, check.check, serve.serve],
     "Train": [train.train, train.augment, train.ensemble, check.encoders],
     "Measure": [evaluate.evaluate, evaluate.stress, evaluate.audit, evaluate.reproduce],
 }

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -32,6 +33,10 @@ Labels = Annotated[
 ]
 Encoding = Annotated[str | None, typer.Option(help="The text encoding, as in cp1251.", rich_help_panel=_READING)]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook.", rich_help_panel=_READING)]
+Fetch = Annotated[bool, typer.Option("--fetch", help="Download pictures that are links.", rich_help_panel=_READING)]
+AllowPrivate = Annotated[
+    bool, typer.Option("--allow-private", help="Let --fetch reach private addresses.", rich_help_panel=_READING)
+]
 DetectorName = Annotated[str, typer.Option("--detector", help="`default`, or a folder from `fauxto train`.")]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or mps.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write embeddings.")]
@@ -50,12 +55,25 @@ def reader(
     encoding: str | None = None,
     sheet: str | None = None,
     labels: str | None = None,
+    *,
+    fetch: bool = False,
+    allow_private: bool = False,
+    base: str | None = None,
 ) -> Callable[[Path], "PostTable"]:
+    from fauxto.posts.finder import Remote
     from fauxto.posts.reading import read_posts
 
-    columns = _pairs(column or [], "--column text=NAME")
-    meanings = _pairs(labels.split(",") if labels else [], "--labels 0=fake,1=real")
-    return lambda path: read_posts(path, images, columns=columns, labels=meanings, encoding=encoding, sheet=sheet)
+    if allow_private and not fetch:
+        raise FauxtoError("--allow-private is for --fetch.")
+    return partial(
+        read_posts,
+        images=images,
+        columns=_pairs(column or [], "--column text=NAME"),
+        labels=_pairs(labels.split(",") if labels else [], "--labels 0=fake,1=real"),
+        encoding=encoding,
+        sheet=sheet,
+        remote=Remote(fetch, allow_private, base),
+    )
 
 
 def _pairs(items: list[str], example: str) -> dict[str, str]:

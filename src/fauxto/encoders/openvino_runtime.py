@@ -1,5 +1,6 @@
 """Running a converted network on the CPU."""
 
+import os
 import threading
 from pathlib import Path
 
@@ -22,7 +23,9 @@ class OpenVinoRuntime:
 
     def __init__(self, model: "Path | ov.Model") -> None:
         saved = {"CACHE_DIR": str(model.parent)} if isinstance(model, Path) else {}
-        self._compiled = ov.Core().compile_model(model, "CPU", _SETTINGS | saved)
+        threads = os.environ.get("OMP_NUM_THREADS", "")  # As PyTorch and NumPy do. OpenVINO by itself ignores it.
+        limit = {"INFERENCE_NUM_THREADS": threads} if threads.isdigit() else {}
+        self._compiled = ov.Core().compile_model(model, "CPU", _SETTINGS | saved | limit)
         self._requests: list[ov.InferRequest] = []
         self._lock = threading.Lock()
         # The extra thread decodes while the others wait for the network.

@@ -1,6 +1,9 @@
 """A user's table as posts."""
 
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -10,27 +13,24 @@ from fauxto.posts import corpora
 from fauxto.posts import labels as label_words
 from fauxto.posts.columns import Columns
 from fauxto.posts.corpora import Corpus
-from fauxto.posts.finder import PictureFinder
+from fauxto.posts.finder import PictureFinder, Remote
 from fauxto.posts.pictures import PictureError
 from fauxto.posts.post import Post
 from fauxto.posts.tables import Row, Table, as_text, open_table
 from fauxto.posts.writing import unguarded
 
+_DOWNLOADS = 16
 
+
+@dataclass(frozen=True)
 class PostTable:
     """Posts streamed from a file, in its order, as often as they are asked for."""
 
-    def __init__(
-        self, table: Table, roles: dict[str, str], finder: PictureFinder, labels: dict[str, str], corpus: Corpus
-    ) -> None:
-        self._corpus = corpus
-        self.table = table
-        self._roles = roles
-        self._finder = finder
-        self._labels = labels
+    table: Table
+    reader: "RowReader"
 
     def __iter__(self) -> Iterator[Post]:
-        return (self._post(row, number) for number, row in enumerate(self.table.rows(), 1))
+        return self.reader.posts(enumerate(self.table.rows(), 1))
 
     def __len__(self) -> int:
         return self._length
@@ -38,6 +38,31 @@ class PostTable:
     @cached_property
     def _length(self) -> int:
         return sum(1 for _ in self.table.rows())
+
+
+class RowReader:
+    """Makes posts of one table's rows, in any process."""
+
+    def __init__(self, roles: dict[str, str], finder: PictureFinder, labels: dict[str, str], corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._roles = roles
+        self._finder = finder
+        self._labels = labels
+
+    def posts(self, rows: Iterable[tuple[int, Row]]) -> Iterator[Post]:
+        """rows: each with its number."""
+        if not self._finder.fetcher:
+            yield from (self._post(row, number) for number, row in rows)
+            return
+        pool, ahead = ThreadPoolExecutor(_DOWNLOADS), deque[Future[Post]]()
+        try:
+            for number, row in rows:  # Downloads run ahead while earlier posts are checked.
+                ahead.append(pool.submit(self._post, row, number))
+                if len(ahead) > 64 * _DOWNLOADS:
+                    yield ahead.popleft().result()
+            yield from (post.result() for post in ahead)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def _post(self, row: Row, number: int) -> Post:
         cells = {role: as_text(row.cells[name]) for role, name in self._roles.items()}
@@ -71,12 +96,16 @@ def read_posts(
     labels: Mapping[str, str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    remote: Remote | None = None,
+    finder: PictureFinder | None = None,
 ) -> PostTable:
     """Read a table of posts. A row that can't be used keeps its place, as a post with an `error`.
 
     images: a folder to look for pictures in, subfolders included, besides the table's own.
     columns: column names for roles that aren't recognised, as in `{"text": "Wortlaut"}`.
     labels: what other labels than fake, false, real and true mean, as in `{"0": "fake", "humor": "skip"}`.
+    remote: `Remote(links=True)` downloads the pictures that are named by link.
+    finder: looks for pictures in place of the file system.
     """
     file = Path(path).expanduser().absolute()
     folder = Path(images).expanduser().absolute() if images else None
@@ -88,4 +117,4 @@ def read_posts(
         table = corpora.with_visual_news(table, folder)
     roles = Columns({**corpus.roles, **(columns or {})}).roles(table.header)
     meanings = label_words.meanings({**corpus.labels, **(labels or {})})
-    return PostTable(table, roles, PictureFinder(file.parent, folder), meanings, corpus)
+    return PostTable(table, RowReader(roles, finder or PictureFinder(file.parent, folder, remote), meanings, corpus))

@@ -30,13 +30,15 @@ class Table:
 
 
 def open_table(path: Path, columns: Columns, encoding: str | None = None, sheet: str | None = None) -> Table:
+    if path.is_dir() and any(path.glob("*.parquet")):
+        return _parquet(sorted(path.glob("*.parquet")))
     if not path.is_file():
         raise FauxtoError(f"{path} is a folder, not a table." if path.is_dir() else f"There is no file at {path}.")
     if path.stat().st_size == 0:
         raise FauxtoError(f"{path} is empty.")
     suffix = path.suffix.lower()
     if suffix in (".parquet", ".pq"):
-        return _parquet(path)
+        return _parquet([path])
     if path.stat().st_size > limits.TABLE_BYTES:
         raise FauxtoError(f"{path} is over the limit of {limits.TABLE_BYTES:,} bytes. Split it, or use Parquet.")
     if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
@@ -135,11 +137,12 @@ def _spreadsheet(path: Path, columns: Columns, sheet: str | None) -> Table:
     return _grid(lambda: cells(*next(iter(starts.items()))))
 
 
-def _parquet(path: Path) -> Table:
+def _parquet(parts: list[Path]) -> Table:
     import pyarrow
     import pyarrow.parquet
 
-    def batches() -> Iterator[Any]:
+    def batches(path: Path) -> Iterator[Any]:
+        """After the schema."""
         try:
             with pyarrow.parquet.ParquetFile(path) as file:
                 yield file.schema_arrow
@@ -147,10 +150,13 @@ def _parquet(path: Path) -> Table:
         except (pyarrow.ArrowException, OSError) as error:
             raise FauxtoError(f"{path} can't be read as Parquet: {error}") from error
 
-    schema = next(batches())
-    return Table(
-        schema.names, lambda: (Row(row) for batch in islice(batches(), 1, None) for row in batch.to_pylist()), schema
-    )
+    def rows() -> Iterator[Row]:
+        return (Row(row) for path in parts for batch in islice(batches(path), 1, None) for row in batch.to_pylist())
+
+    schema = next(batches(parts[0]))
+    if other := next((path for path in parts[1:] if next(batches(path)) != schema), None):
+        raise FauxtoError(f"{parts[0]} and {other} have different columns.")
+    return Table(schema.names, rows, schema)
 
 
 def _json(path: Path, encoding: str) -> Table:

@@ -29,9 +29,13 @@ _GAP = regex.compile(r"(?:[\s\p{Cc}\p{Cs}\u200b]|\\[nr])++")
 _INVISIBLE = regex.compile(r"[[\p{Cf}\ufe0e\ufe0f]--[\u200c\u200d]]", regex.V1)
 
 
-@lru_cache(50_000)
 def clean(text: str) -> str:
     """Drop links, markup, mentions and emoji, and spell out hashtags. Empty if no letter or digit is left."""
+    return _clean(text) if len(text) < 1000 else _clean.__wrapped__(text)
+
+
+@lru_cache(50_000)
+def _clean(text: str) -> str:
     text = unicodedata.normalize("NFKC", _EMOJI.sub(" ", html.unescape(html.unescape(text))))
     text = _INVISIBLE.sub("", _GAP.sub(" ", text))
     text = _MENTION.sub(" ", _LINK.sub(" ", _MARKUP.sub(" ", text)))

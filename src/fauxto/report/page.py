@@ -8,14 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from fauxto.archive.store import Stored
 from fauxto.errors import FauxtoError
 from fauxto.posts.pictures import Picture
 from fauxto.progress import track
 
-_templates = Environment(loader=PackageLoader("fauxto.report"), autoescape=True, undefined=StrictUndefined)
+ASSETS = Path(__file__).parent / "assets"
+"""The style and script that the review app has too."""
+_loader = FileSystemLoader([Path(__file__).parent / "templates", ASSETS])
+_templates = Environment(loader=_loader, autoescape=True, undefined=StrictUndefined)
 _templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
 

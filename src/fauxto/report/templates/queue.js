@@ -1,21 +1,4 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
-// Users' text enters the page only as text nodes.
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
-}
-
-function textOf(text) {
-  const node = element("p", "text", text);
-  node.dir = "auto";
-  return node;
-}
 
 // Draws the first items, and the rest a step at a time, so that the page's cost doesn't grow with the table.
 function paged(parent, items, draw, first, step, noun) {
@@ -42,9 +25,8 @@ function picture(source, name) {
 }
 
 function post([score, id, verdict, text, reasons]) {
-  return element("div", "post",
-    element("div", `score ${verdict}`, element("b", "", (Math.floor(score * 100 + 1e-9) / 100).toFixed(2)), verdict),
-    element("div", "", textOf(text),
+  return element("div", "post", scoreOf(score, verdict),
+    element("div", "", textOf(text, reasons.map((reason) => data.reasons[reason])),
       ...reasons.map((reason) => element("p", "soft reason", data.reasons[reason])),
       element("p", "soft", `id ${id}`)));
 }
@@ -52,11 +34,9 @@ function post([score, id, verdict, text, reasons]) {
 const records = new Map(data.records.map((record) => [record[0], record]));
 
 function evidence([id, text, label, date, url, source]) {
-  const link = element(/^https?:\/\//i.test(url) ? "a" : "span", "soft", url ?? "");
-  if (link.tagName === "A") Object.assign(link, { href: url, rel: "noreferrer", target: "_blank" });
   return element("aside", "record", picture(source, `record ${id}`),
     element("p", "soft", ["In the archive", `record ${id}`, label, date].filter(Boolean).join(" · ")),
-    textOf(text), link);
+    textOf(text), linkTo(url));
 }
 
 function card({ name, posts, rank, conflict }) {

@@ -1,0 +1,31 @@
+"""Reading back a table that `check` wrote."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from fauxto.errors import FauxtoError
+from fauxto.posts.post import RESULT_COLUMNS, Result
+from fauxto.posts.reading import PostTable
+from fauxto.posts.tables import as_text
+from fauxto.posts.writing import unguarded
+
+
+def holds_results(table: PostTable) -> bool:
+    return set(RESULT_COLUMNS) <= set(table.table.header)
+
+
+def read_results(table: PostTable) -> Iterator[Result]:
+    for post in table:
+        identity, typed, verdict, reasons, group, match, error = (
+            unguarded(as_text(post.fields[name])) or None for name in RESULT_COLUMNS
+        )
+        score = float(typed.replace(",", ".")) if typed and re.fullmatch(r"(?i)\d[.,]?\d*(e-\d+)?", typed) else None
+        if not error and (score is None or score > 1 or verdict not in ("suspect", "unsure", "unflagged")):
+            if not post.error:
+                raise FauxtoError(f"The result with id {identity!r} has the score {typed!r} and verdict {verdict!r}.")
+            error, score, verdict = post.error, None, None
+        listed = post.fields["reasons"]
+        sentences = tuple(map(as_text, listed)) if isinstance(listed, list) else (reasons,) if reasons else ()
+        post = replace(post, id=identity or post.id)
+        yield Result(post.id, score, verdict, sentences, group, match, error, post=post)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""Queues of checked posts, and the verdicts that people give them."""

@@ -1,0 +1,120 @@
+"""The review: load posts into a queue, give verdicts, and keep the archive in step with them."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
+
+from filelock import FileLock, Timeout
+
+from fauxto.archive.archive import Archive
+from fauxto.checking.checker import Checker
+from fauxto.errors import FauxtoError, NotFound
+from fauxto.posts.labels import FAKE, REAL
+from fauxto.posts.post import Record, Result
+from fauxto.posts.reading import PostTable
+from fauxto.posts.results import holds_results, read_results
+from fauxto.posts.writing import chunks
+from fauxto.review.desk import Desk
+from fauxto.review.store import ReviewStore, Selection, as_post
+from fauxto.review.uploads import Uploads
+
+_STEP = 16
+"""A table is checked in steps of so many posts, so that other work never waits long."""
+_INTERRUPTED = "The server stopped before every post was checked. Load the table again: what was done is cached."
+
+
+class Review:
+    def __init__(self, checker: Checker, archive: Archive) -> None:
+        folder = archive.folder.resolve()
+        self._claim = FileLock(folder / "review.lock", thread_local=False)
+        try:
+            self._claim.acquire(timeout=0)
+        except Timeout:
+            raise FauxtoError(
+                f"Another server is using {folder}. Stop it, or give this one another --archive."
+            ) from None
+        checker.archive = self.archive = archive
+        self.desk, self.store, self.uploads = Desk(checker), ReviewStore(folder), Uploads(folder / "review-pictures")
+        self._reader, self._reading = Archive(folder), threading.Lock()
+        self._closing = threading.Event()
+        for queue in self.store.queues():
+            if queue["done"] < queue["total"] and not queue["error"]:
+                self.store.fail(queue["key"], _INTERRUPTED)
+        self.uploads.erase_all_but(self.store.pictures())
+        self.desk.run(self._sync)
+
+    def close(self) -> None:
+        self._closing.set()
+        self.desk.close()
+        self._claim.release()
+
+    def record(self, identity: str) -> Record | None:
+        """Doesn't wait for the desk."""
+        with self._reading:
+            return self._reader.record(identity)
+
+    def load(self, name: str, table: PostTable, finished: Callable[[], None] = lambda: None) -> int:
+        """Start filling a new queue from posts, or from `check`'s results."""
+        if not len(table):
+            raise FauxtoError(f"{name} has a header but no posts.")
+        queue = self.store.new_queue(name, len(table))
+        threading.Thread(target=self._fill, args=(queue, table, finished), daemon=True).start()
+        return queue
+
+    def _fill(self, queue: int, table: PostTable, finished: Callable[[], None]) -> None:
+        try:
+            for results in chunks(read_results(table), 2000) if holds_results(table) else self._checked(table):
+                self.store.add(queue, results)
+        except NotFound:
+            pass
+        except Exception as error:  # The queue must not seem to be loading for ever.
+            if not self._closing.is_set():
+                if not isinstance(error, FauxtoError | OSError):
+                    logging.getLogger("fauxto").exception("Loading failed.")
+                self.store.fail(queue, str(error))
+        finally:
+            finished()
+
+    def _checked(self, table: PostTable) -> Iterator[list[Result]]:
+        results = self.desk.checker.check(table, batch=_STEP)
+        while step := self.desk.run(lambda: list(islice(results, _STEP))):
+            yield step
+
+    def remove_queue(self, queue: int) -> None:
+        def remove() -> None:
+            before = self.store.pictures()
+            self.store.remove_queue(queue)
+            if all(other["done"] >= other["total"] or other["error"] for other in self.store.queues()):
+                self.uploads.erase_all_but(self.store.pictures(), before)  # Otherwise at the next start.
+
+        self.desk.run(remove)
+
+    def mark(self, selection: Selection, label: str, note: str) -> tuple[int, int]:
+        """The action, for `undo`, and how many posts it marked. Both databases have it when this returns."""
+
+        def mark() -> tuple[int, int]:
+            posts, copy = self.store.posts(selection), cache(self.uploads.copy)
+            if not posts:
+                raise NotFound("No post fits this selection.")
+            action = self.store.mark({row["key"]: list(map(copy, row["pictures"])) for row in posts}, label, note)
+            self._sync()
+            return action, len(posts)
+
+        return self.desk.run(mark)
+
+    def undo(self, action: int) -> None:
+        def undo() -> None:
+            self.store.undo(action)
+            self._sync()
+
+        self.desk.run(undo)
+
+    def _sync(self) -> None:
+        """Can be repeated, so a kill between the two databases is mended at the next start."""
+        rows = self.store.unsynced()
+        if stale := [row["record"] for row in rows if self.archive.record(row["record"])]:
+            self.archive.remove(stale)
+        self.archive.add([as_post(row) for row in rows if row["mark"] in (FAKE, REAL)])
+        self.store.synced()
