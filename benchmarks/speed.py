@@ -1,49 +1,85 @@
-"""`fauxto check` against the same encoder through transformers, as whole processes. Usage: TABLE [POSTS]"""
+"""`fauxto check` against the same encoder through transformers: speed, and the answers. Usage: TABLE [POSTS]"""
 
-import random
 import statistics
 import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
-from common import FAUXTO, machine, timed, write_table
+from common import FAUXTO, distinct_posts, machine, timed, write_table
+from edits import EDITS, reposted
+from PIL import Image
 
 import fauxto
-from fauxto.posts.pairs import Pairing, lead_pairs
+from fauxto.checking.checker import Checker
+from fauxto.detectors import store
+from fauxto.encoders import registry
+from fauxto.encoders.encoder import Encoders
+from fauxto.manipulations.base import Material
+from fauxto.manipulations.pictures import fake_image, same_topic_image
+from fauxto.posts.pairs import lead_pairs
 
-count = int(sys.argv[2]) if len(sys.argv) > 2 else 400
-everything = list(fauxto.read_posts(sys.argv[1]))
-random.Random(0).shuffle(everything)
-posts, seen, pairing = [], set(), Pairing()
-for post in everything:
-    for text, picture in pairing(post).pairs[:1] if len(posts) < count else ():
-        if text and not {text.lower(), picture} & seen:
-            seen |= {text.lower(), picture}
-            posts.append(replace(post, text=text))
+posts = distinct_posts(sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 400)
+scratch = tempfile.TemporaryDirectory()
+folder, fp32 = Path(scratch.name), {}
 
-with tempfile.TemporaryDirectory() as scratch:
-    folder = Path(scratch)
-    table = write_table(posts, folder / "posts.csv")
-    single = [*FAUXTO, "check", "--no-cache", "--device", "cpu", "--image", posts[0].images[0], "--text", posts[0].text]
-    timed(*single)  # Converts the encoder, if need be.
-    alone = statistics.median(timed(*single).seconds for _ in range(5))
-    ours = timed(*FAUXTO, "check", table, "-o", folder / "out.csv", "--no-cache", "--device", "cpu")
-    theirs = timed(sys.executable, Path(__file__).with_name("transformers_baseline.py"), table, folder / "fp32.npz")
-    pictures, texts = np.load(folder / "fp32.npz").values()
 
-checker = fauxto.load(device="cpu")
-detector, pairs = checker.detector, lead_pairs(posts)
-picture_cosines = (checker.encoders.pictures(detector.encoder).directions([p.picture for p in pairs]) * pictures).sum(1)
-text_cosines = (checker.encoders.texts(detector.encoder).directions([p.text for p in pairs]) * texts).sum(1)
-flagged = [result.verdict == "suspect" for result in checker.check(posts)]
-flagged_fp32 = detector.line[0] * (pictures * texts).sum(1) + detector.line[1] >= 0
+def through_transformers(posts):
+    table = write_table(posts, folder / "baseline.csv")
+    run = timed(sys.executable, Path(__file__).with_name("transformers_baseline.py"), table, folder / "fp32.npz")
+    for pair, picture, text in zip(lead_pairs(posts), *np.load(folder / "fp32.npz").values(), strict=True):
+        fp32.update({pair.picture: picture[None], pair.text: text[None]})
+    return run
 
-print(f"{len(posts)} distinct posts; {machine()}; {'; '.join(checker.encoders.precisions())}")
+
+single = [*FAUXTO, "check", "--no-cache", "--device", "cpu", "--image", posts[0].images[0], "--text", posts[0].text]
+timed(*single)  # Converts the encoder, if need be.
+alone = statistics.median(timed(*single).seconds for _ in range(5))
+ours = timed(
+    *FAUXTO,
+    "check",
+    write_table(posts, folder / "posts.csv"),
+    "-o",
+    folder / "out.csv",
+    "--no-cache",
+    "--device",
+    "cpu",
+)
+theirs = through_transformers(posts)
+print(f"{len(posts)} distinct posts; {machine()}")
 for name, run in (("fauxto", ours), ("transformers fp32", theirs)):
     print(f"{name}: {run.seconds:.1f} s, {len(posts) / run.seconds:.2f} posts/s, peak {run.gigabytes:.2f} GB")
 print(f"speed ratio: {theirs.seconds / ours.seconds:.2f}")
-print(f"mean cosine to fp32: pictures {picture_cosines.mean():.4f}, texts {text_cosines.mean():.4f}")
-print(f"same verdict as fp32: {np.mean(flagged == flagged_fp32):.3f}")
-print(f"one post, median of 5 processes: {alone:.2f} s")
+print(f"one post, median of 5 processes: {alone:.2f} s", flush=True)
+
+reposts, random = [], Random(0)
+for number, post in enumerate(posts[: len(posts) // 2]):
+    edit = list(EDITS)[number % len(EDITS)]
+    (path := folder / f"{number}.jpg").write_bytes(reposted(Image.open(post.images[0]).convert("RGB"), edit, random))
+    reposts.append(replace(post, image=path))
+through_transformers(reposts)
+
+int8, exact = Encoders("cpu"), Encoders("cpu")
+for side, items in zip(("texts", "pictures"), zip(*lead_pairs(posts), strict=True), strict=True):
+    getattr(exact, side)(registry.DEFAULT).encode = lambda items: [fp32[item] for item in items]
+    ours, theirs = (getattr(each, side)(registry.DEFAULT).directions(items) for each in (int8, exact))
+    print(f"mean cosine to fp32, {side}: {(ours * theirs).sum(1).mean():.4f}")
+material = Material(posts, exact)
+sets = [posts, fake_image(material, 0).posts, same_topic_image(material, 0).posts]
+flagged = {}
+for name, encoders in (("; ".join(int8.precisions()), int8), ("fp32", exact)):
+    checker = Checker(store.load("default", encoders), encoders)
+    flagged[name] = true, *fakes = [
+        np.array([r.score >= 0.5 for r in checker.check(each, reposts=False)]) for each in sets
+    ]
+    archive = fauxto.Archive(folder / name, create=True, encoders=encoders)
+    archive.add(posts)
+    recall = np.mean([post.id in [record.id for record in archive.search(post.image)] for post in reposts])
+    accuracy = (1 - true.mean() + np.mean([each.mean() for each in fakes])) / 2
+    print(f"{name}: balanced accuracy against both kinds of swap {accuracy:.4f}, archive recall {recall:.3f}")
+same = [ours == theirs for ours, theirs in zip(*flagged.values(), strict=True)]
+print(
+    f"same decision as fp32: {same[0].mean():.4f} of the true posts, {np.concatenate(same).mean():.4f} with the swaps"
+)

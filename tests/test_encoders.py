@@ -44,8 +44,8 @@ def test_the_torch_runtime_agrees_with_openvino(siglip):
 
 
 def test_a_conversion_that_breaks_the_model_is_not_used(siglip, tmp_path, monkeypatch):
-    def broken(model):
-        model = conversion.int8_tokens(model)
+    def broken(model, probes):
+        model = conversion.int8_tokens(model, probes)
         output = model.get_results()[0].input(0)
         output.replace_source_output(ops.absolute(output.get_source_output()).output(0))
         return model

@@ -1,5 +1,7 @@
 """Where the cache lives, and how files appear whole or not at all."""
 
+import glob
+import hashlib
 import os
 import re
 import secrets
@@ -51,9 +53,37 @@ def whole(target: PathLike) -> Iterator[Path]:
             shutil.copymode(path, draft)
         draft.replace(path)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        draft.unlink(missing_ok=True)
+        _remove(draft)
+
+
+def remove_drafts(target: PathLike) -> None:
+    """Those that a killed run left. Only for a caller that knows that no other run is writing the target."""
+    path = Path(target).resolve()
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.part"):
+        _remove(draft)
+
+
+@contextmanager
+def sole_writer(target: PathLike) -> Iterator[None]:
+    """For a long run: refuses at once if another one is writing the same file."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(cache_folder("locks") / hashlib.sha256(os.fsencode(Path(target).resolve())).hexdigest()[:16])
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise FauxtoError(f"Another run is writing {target}. Wait for it, or choose another name.") from None
+    try:
+        remove_drafts(target)
+        yield
+    finally:
+        lock.release()
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
 
 
 def require_new(folder: PathLike) -> None:

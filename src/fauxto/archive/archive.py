@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fauxto.archive.dates import span
+from fauxto.archive.index import Index
 from fauxto.archive.matching import Candidate, Matcher
 from fauxto.archive.shortlist import CLOSE, FEW
 from fauxto.archive.store import FORMAT, Store, Stored
@@ -45,6 +46,7 @@ class Archive:
         """encoder: for a new archive. One that exists keeps its own, whichever detector it is used with."""
         wanted = checkpoints.resolve(encoder or registry.DEFAULT)
         self._store = Store(Path(folder).expanduser(), wanted if create else None)
+        self._index = Index(self._store)
         self.encoders = encoders or Encoders()
         if encoder and wanted != self.encoder:
             raise FauxtoError(
@@ -99,7 +101,7 @@ class Archive:
                     )
                     undated += bool(post.date and not span(post.date))
             yield from added
-        self._store.shortlist()
+        self._index.current()
         if undated:
             logging.getLogger("fauxto").warning(
                 "%d dates weren't understood, and won't be weighed. Write them as 2024-10-29.", undated
@@ -120,7 +122,7 @@ class Archive:
     def remove(self, ids: str | Sequence[str]) -> None:
         """Erase records, and the pictures that only they show. An unknown id is an error, and then none is erased."""
         self._store.remove([ids] if isinstance(ids, str) else ids)
-        self._store.shortlist()
+        self._index.current()
 
     def record(self, identity: str) -> Record | None:
         return self._store.record(identity)
@@ -138,7 +140,7 @@ class Archive:
     def lookup(self, pictures: Sequence[Picture]) -> dict[Picture, list[Record]]:
         """For each picture, the records that show it, those of the closest copy first."""
         found: dict[Picture, list[Record]] = {picture: [] for picture in pictures}
-        shortlist = self._store.shortlist()
+        shortlist = self._index.current()
         if shortlist is None or not found:
             return found
         vectors = self.encoders.pictures(self.encoder).directions(list(found))
@@ -171,4 +173,4 @@ class Archive:
                 for key, vector in zip(chunk, reader.directions(copies), strict=True):  # type: ignore[arg-type]
                     self._store.set_vector(key, vector)
             self._store.set_encoder(source)
-        self._store.shortlist()
+        self._index.current()

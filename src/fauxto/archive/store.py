@@ -1,4 +1,4 @@
-"""An archive's folder. SQLite holds the truth, and the index beside it can be rebuilt."""
+"""An archive's database. It holds the truth: the index beside it can be rebuilt."""
 
 import hashlib
 import io
@@ -6,7 +6,7 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from fauxto.archive.shortlist import Shortlist
 from fauxto.errors import FauxtoError, NotFound
 from fauxto.posts.post import Record
 
@@ -88,8 +87,6 @@ class Store:
                 if version
                 else missing
             )
-        self._shortlist: Shortlist | None = None
-        self._indexed: dict = {}
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -172,36 +169,18 @@ class Store:
         labels = dict(self._all("SELECT coalesce(label, 'unlabelled'), count(*) FROM records GROUP BY label"))
         return {"records": sum(labels.values()), "pictures": self._one("SELECT count(*) FROM pictures"), **labels}
 
-    def shortlist(self) -> Shortlist | None:
-        """The index, brought up to date with what any process has written. None while the archive is empty."""
-        path, stamp = self.folder / "index.safetensors", self.setting("stamp")
-        last = self._one("SELECT max(key) FROM pictures")
-        if last is None:
-            return None
-        if self._shortlist is None and (saved := Shortlist.load(path)):
-            self._shortlist, self._indexed = saved
-        # The centre is taken afresh whenever the archive has doubled.
-        if (
-            self._shortlist is None
-            or self._indexed["stamp"] != stamp
-            or not self._indexed["last"] <= last <= 2 * self._indexed["centred"]
-        ):
-            sample = self._all(
-                "SELECT key, vector FROM pictures WHERE key IN (SELECT key FROM pictures ORDER BY digest LIMIT 5000)"
-            )
-            self._shortlist, self._indexed = (
-                Shortlist(_vectors(sample).mean(0)),
-                {"stamp": stamp, "last": 0, "centred": last},
-            )
-        if self._indexed["last"] < last:
-            while rows := self._all(
-                "SELECT key, vector FROM pictures WHERE key > ? ORDER BY key LIMIT 20000", self._indexed["last"]
-            ):
-                self._shortlist.add([key for key, _ in rows], _vectors(rows))
-                self._indexed["last"] = rows[-1][0]
-            with suppress(FauxtoError, OSError):  # A read-only archive is indexed in memory.
-                self._shortlist.save(path, self._indexed)
-        return self._shortlist
+    def last_picture(self) -> int | None:
+        return self._one("SELECT max(key) FROM pictures")
+
+    def sample_of_vectors(self) -> np.ndarray:
+        sample = "SELECT key FROM pictures ORDER BY digest LIMIT 5000"
+        return _vectors(self._all(f"SELECT key, vector FROM pictures WHERE key IN ({sample})"))
+
+    def vectors_after(self, key: int) -> Iterator[tuple[list[int], np.ndarray]]:
+        """With their pictures' keys, a part at a time."""
+        while rows := self._all("SELECT key, vector FROM pictures WHERE key > ? ORDER BY key LIMIT 20000", key):
+            yield [row[0] for row in rows], _vectors(rows)
+            key = rows[-1][0]
 
     def _all(self, query: str, *values: object) -> list[Any]:
         with self._guarded():

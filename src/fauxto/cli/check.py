@@ -1,9 +1,6 @@
-"""`fauxto check`, `fauxto demo` and `fauxto encoders`."""
+"""`fauxto check`."""
 
-import json
-import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -13,17 +10,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fauxto.cli import options
-from fauxto.cli.options import err, out, printable
+from fauxto.cli.options import err
+from fauxto.cli.results import Tally, printed
 from fauxto.errors import FauxtoError
-from fauxto.files import EXAMPLES, whole
+from fauxto.files import sole_writer, whole
 from fauxto.progress import track
 
 if TYPE_CHECKING:
     from fauxto.checking.checker import Checker
     from fauxto.checking.cutoff import Cutoff
     from fauxto.posts.post import Post, Result
-
-_CAVEAT = "A low score means that nothing was found, never that a post is true."
 
 
 def check(
@@ -71,8 +67,11 @@ def check(
         options.require_distinct(path or None, Path(output) if output else None, report)
     base = posts.rstrip("/").rpartition("/")[0] if posts and storage.is_remote(posts) else None
     read = options.reader(images, column, encoding, sheet, labels, fetch=fetch, allow_private=allow_private, base=base)
-    tally = _Tally()
+    tally = Tally()
     with ExitStack() as stack:
+        for name in (output, report):
+            if name and not storage.is_remote(name):
+                stack.enter_context(sole_writer(name))
         table = read(stack.enter_context(storage.local_input(posts))) if posts else None
         source = [Post(text or "", image or [])] if table is None else table
         if not len(source):
@@ -97,7 +96,7 @@ def check(
             results = _on_real_posts(checker, given, bool(real_posts), max_false_alarms).apply(results)
         results = tally.count(results)
         if as_json or not posts:
-            results = _printed(results, as_json)
+            results = printed(results, as_json)
         title = f"Fauxto: {Path(posts).name if posts else 'one post'}"
         _write(results, target, table and table.table.schema, report, title, checker)
     if posts:
@@ -141,79 +140,3 @@ def _write(
             pass
         if report:
             draft.write_bytes(page.html())
-
-
-def demo(
-    report: Annotated[Path, typer.Option(help="Where the HTML page goes.")] = Path("fauxto-demo.html"),
-    device: options.Device = "auto",
-) -> None:
-    """Check a dozen bundled posts, some true and some not, against a bundled archive."""
-    from rich.table import Table
-
-    import fauxto
-
-    checker = fauxto.load(device=device)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        checker.archive = fauxto.Archive(folder, create=True, encoders=checker.encoders)
-        checker.archive.add(fauxto.read_posts(EXAMPLES / "archive.csv"))
-        results = list(checker.check(fauxto.read_posts(EXAMPLES / "posts.csv")))
-    fauxto.write_report(results, report, "Fauxto demo")
-    table = Table("Score", "Verdict", "Picture", "In archive", "Text", box=None)
-    for result in sorted(results, key=lambda result: -(result.score or 0)):
-        cells = (_short(result.score), result.verdict, result.post.images[0].name, result.match_id, result.post.text)
-        table.add_row(*cells, style="red" if result.verdict == "suspect" else None)
-    out.print(table)
-    out.print(f"\n{_CAVEAT}\nOpen {report} for the pictures and the reasons.")
-
-
-def encoders() -> None:
-    """List the encoders that have a short name."""
-    from rich.table import Table
-
-    from fauxto.encoders.registry import KNOWN
-
-    table = Table("Name", "Hub id", "Reads", "Licence", "About (MB)", box=None)
-    for known in KNOWN:
-        table.add_row(known.name, known.source, known.reads, known.licence, f"{known.megabytes:,}")
-    out.print(table)
-
-
-def _short(score: float | None) -> str:
-    """Cut, as in the report, so that 0.499 doesn't read as 0.50."""
-    return "" if score is None else f"{score:.4f}"[:4]
-
-
-def _printed(results: Iterable["Result"], as_json: bool) -> Iterator["Result"]:
-    for result in results:
-        if as_json:
-            print(json.dumps(result.row()))
-        elif not result.error:
-            out.print(f"{result.verdict} (score {_short(result.score)})", style="bold")
-            out.print("\n".join(map(printable, result.reasons)), soft_wrap=True)
-        yield result
-
-
-class _Tally:
-    def __init__(self) -> None:
-        self.verdicts: Counter[str] = Counter()
-        self.errors = 0
-        self.examples: list[Result] = []
-
-    def count(self, results: Iterable["Result"]) -> Iterator["Result"]:
-        for result in results:
-            if result.verdict:
-                self.verdicts[result.verdict] += 1
-            else:
-                self.errors += 1
-                self.examples = [*self.examples, result][:3]
-            yield result
-
-    def summarise(self, seconds: float, precisions: set[str]) -> None:
-        how = f" ({'; '.join(sorted(precisions))})" if precisions else ""
-        counts = [f"{count:,} {verdict}" for verdict, count in sorted(self.verdicts.items())]
-        counts += [f"{self.errors:,} not scored"] if self.errors else []
-        total = self.verdicts.total() + self.errors
-        err.print(f"Checked {total:,} posts in {seconds:.1f} s{how}: {', '.join(counts)}.")
-        for result in self.examples:
-            err.print(printable(f"  id {result.id}: {result.error}"))
-        err.print(_CAVEAT)

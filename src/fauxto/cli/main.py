@@ -3,21 +3,21 @@
 import io
 import logging
 import sys
-from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from fauxto.cli import archive, check, evaluate, serve, train
+from fauxto.cli import archive, check, demo, evaluate, installed, serve, train
 from fauxto.cli.options import err, printable
 from fauxto.errors import FauxtoError
 from fauxto.progress import showing
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-_PANELS: dict[str, list[Callable[..., None]]] = {
-    "Check posts": [check.demo, check.check, serve.serve],
-    "Train": [train.train, train.augment, train.ensemble, check.encoders],
+_PANELS: dict[str, list[Any]] = {
+    "Check posts": [demo.demo, check.check, serve.serve],
+    "Train": [train.train, train.augment, train.ensemble],
     "Measure": [evaluate.evaluate, evaluate.stress, evaluate.audit, evaluate.reproduce],
+    "On this machine": [installed.encoders, installed.cache],
 }
 for panel, commands in _PANELS.items():
     for command in commands:

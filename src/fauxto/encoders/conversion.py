@@ -21,7 +21,8 @@ from fauxto.posts.text import clean
 
 MEAN_COSINE = 0.99
 WORST_COSINE = 0.97
-RECIPES: dict[str, Callable[[ov.Model], ov.Model]] = {"int8 per token": int8_tokens, "int8 weights": int8_weights}
+Recipe = Callable[[ov.Model, list[np.ndarray]], ov.Model]
+RECIPES: dict[str, Recipe] = {"int8 per token": int8_tokens, "int8 weights": int8_weights}
 
 
 def convert(network: nn.Module, rules: PictureRules | TextRules, target: Path) -> tuple[str, float]:
@@ -33,10 +34,10 @@ def convert(network: nn.Module, rules: PictureRules | TextRules, target: Path) -
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         expected = np.concatenate([network(torch.from_numpy(batch)).numpy() for batch in probes])
         graph = ov.convert_model(network, example_input=torch.from_numpy(probes[0]), input=[shape])
-    for recipes in (RECIPES, {"fp32": lambda model: model}):
+    for recipes in (RECIPES, {"fp32": lambda model, probes: model}):
         faithful = []
         for name, recipe in recipes.items():
-            candidate = recipe(graph.clone())
+            candidate = recipe(graph.clone(), probes)
             cosines, seconds = _trial(candidate, probes, expected)
             quantised = any(
                 node.get_element_type() in (ov.Type.i8, ov.Type.u8) and node.get_type_name() == "Constant"
@@ -47,7 +48,13 @@ def convert(network: nn.Module, rules: PictureRules | TextRules, target: Path) -
                 faithful.append((seconds, name, float(cosines.mean()), candidate))
         if faithful:
             _, name, cosine, candidate = min(faithful, key=lambda trial: trial[0])
-            ov.save_model(candidate, target, compress_to_fp16=False)
+            try:
+                ov.save_model(candidate, target, compress_to_fp16=False)
+                ov.Core().read_model(target)  # A write that is cut short may go unreported.
+            except RuntimeError as error:
+                raise FauxtoError(
+                    f"The converted encoder can't be saved in {target.parents[1]}. Is the disk full?"
+                ) from error
             return name, cosine
     raise FauxtoError("OpenVINO gives other vectors than PyTorch for this encoder, so it can't be used on the CPU.")
 

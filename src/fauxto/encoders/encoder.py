@@ -1,6 +1,7 @@
 """Encoders: each distinct picture or text goes through the network once."""
 
 import locale
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,7 +25,8 @@ from fauxto.progress import track
 Item = TypeVar("Item", bound=Hashable)
 Views = Callable[[Image.Image], list[Image.Image]]
 _GPU_BATCH = 32
-_SAVE_EVERY = 64
+_SAVE_SECONDS = 0.5
+"""The most work that a kill loses."""
 
 
 class Encoder(ABC, Generic[Item]):
@@ -67,16 +69,16 @@ class Encoder(ABC, Generic[Item]):
         batches = [items[start : start + size] for start in range(0, len(items), size)]
         done: dict[Item, np.ndarray] = {}
         unsaved: dict[str, np.ndarray] = {}
-        pool = ThreadPoolExecutor(self._loading.result().workers)
+        pool, saved = ThreadPoolExecutor(self._loading.result().workers), time.monotonic()
         try:
             pairs = (pair for batch in pool.map(self._run, batches) for pair in batch.items())
             for item, rows in track(pairs, f"Encoding {self.side}", len(items)):
                 if not np.isfinite(rows).all():
                     raise FauxtoError(f"{self.source} gave vectors that are not numbers. Try --device cpu.")
                 done[item] = unsaved[self._content(item)] = rows
-                if len(unsaved) == _SAVE_EVERY:
+                if time.monotonic() > saved + _SAVE_SECONDS:
                     self._cache.put(unsaved)
-                    unsaved.clear()
+                    unsaved, saved = {}, time.monotonic()
         finally:
             pool.shutdown(cancel_futures=True)
         self._cache.put(unsaved)
@@ -144,7 +146,8 @@ class TextEncoder(Encoder[str]):
         return item.lower() if self.rules.lower else item
 
     def _ordered(self, items: list[str]) -> list[str]:
-        return sorted(items, key=lambda text: sum(map(len, self.rules.passages(text))))  # For less padding.
+        self.rules.passages("")  # Loads the tokenizer here, and so only once.
+        return sorted(items, key=len)  # For less padding.
 
     def _run(self, batch: list[str]) -> dict[str, np.ndarray]:
         passages = {text: self.rules.passages(text) for text in batch}
@@ -188,15 +191,14 @@ def encode_pairs(
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Both sides of each pair."""
     sides = [pair.picture for pair in pairs], [pair.text for pair in pairs]
-    if len(pairs) > 1 or not (pictures.prepared and texts.prepared):
+    if not (pictures.prepared and texts.prepared) or pictures.prepared.device != "cpu":
         return pictures.encode(sides[0]), texts.encode(sides[1])
-    # One pair leaves cores idle, and most of its time goes on loading the two networks.
+    # One side alone leaves cores idle while its network loads, and at the end of a batch.
     before = locale.setlocale(locale.LC_ALL)
     try:
         with ThreadPoolExecutor(1) as pool:
-            picture = pool.submit(pictures.encode, sides[0])
-            text = texts.encode(sides[1])
-            return picture.result(), text
+            words = pool.submit(texts.encode, sides[1])
+            return pictures.encode(sides[0]), words.result()
     finally:
         # OpenVINO loads under the C locale and then puts back what it found, which two loads at once can get wrong.
         locale.setlocale(locale.LC_ALL, before)

@@ -1,6 +1,8 @@
 """Checkpoints as PyTorch modules with one input and one output. Both runtimes, and fine-tuning, start here."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +39,8 @@ class PictureNetwork(nn.Module):
         else:
             self.body = model.vision_model
             self.projection = getattr(model, "visual_projection", nn.Identity())
-            self.rules, mean, std = _processor_rules(transformers.AutoImageProcessor.from_pretrained(folder))
+            with _loading(folder):
+                self.rules, mean, std = _processor_rules(transformers.AutoImageProcessor.from_pretrained(folder))
         self.register_buffer("mean", 255 * torch.tensor(mean), persistent=False)
         self.register_buffer("std", 255 * torch.tensor(std), persistent=False)
         self.eval()
@@ -64,7 +67,8 @@ class TextNetwork(nn.Module):
             for part in (last.self_attn.out_proj, last.mlp):
                 part.register_forward_pre_hook(lambda _, inputs: inputs[0][:, -1:])
         self._folder = folder
-        self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        with _loading(folder):
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         self.pad = self._tokenizer.pad_token_id
         self.eval()
 
@@ -76,6 +80,8 @@ class TextNetwork(nn.Module):
                 f"{self._folder} has no tokenizer.json. Copy it from the model that this one is based on."
             )
         tokenizer = tokenizer or Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        if 2 * tokenizer.get_vocab_size() < self.body.config.vocab_size:  # transformers makes up an empty one.
+            raise FauxtoError(f"The tokenizer's files in {self._folder} are missing. Download the model again.")
         saved = json.loads(tokenizer.to_str())
         merges = saved["model"].get("merges", [])
         if not any(" " in part for merge in merges for part in merge):
@@ -109,8 +115,18 @@ def require_timm() -> Any:
     return timm
 
 
-def _load(folder: Path, kinds: tuple[str, ...], reads: str) -> Any:
+@contextmanager
+def _loading(folder: Path) -> Iterator[None]:
     try:
+        yield
+    except FauxtoError:
+        raise
+    except Exception as error:  # transformers, timm and safetensors share no base class.
+        raise FauxtoError(f"Can't load the model in {folder}. If it was downloaded, delete it. ({error})") from error
+
+
+def _load(folder: Path, kinds: tuple[str, ...], reads: str) -> Any:
+    with _loading(folder):
         kind = transformers.AutoConfig.from_pretrained(folder).model_type
         if kind not in kinds:
             raise FauxtoError(f"{folder} is a {kind} model. To read {reads}, Fauxto takes: {', '.join(kinds)}.")
@@ -119,10 +135,6 @@ def _load(folder: Path, kinds: tuple[str, ...], reads: str) -> Any:
             require_timm()
             loader = transformers.AutoModelForImageClassification  # AutoModel would drop a CLIP tower's projection.
         model, report = loader.from_pretrained(folder, dtype=torch.float32, output_loading_info=True)
-    except FauxtoError:
-        raise
-    except Exception as error:  # transformers, timm and safetensors share no base class.
-        raise FauxtoError(f"Can't load the model in {folder}: {error}") from error
     if report["missing_keys"]:
         raise FauxtoError(f"The model in {folder} lacks weights, such as {min(report['missing_keys'])}.")
     return model

@@ -12,13 +12,14 @@ import numpy as np
 
 from fauxto.encoders import checkpoints
 from fauxto.encoders.preprocessing import PictureRules, TextRules
-from fauxto.files import cache_folder, whole_folder
+from fauxto.encoders.seals import is_intact, seal
+from fauxto.files import cache_folder, remove_drafts, whole_folder
 
 if TYPE_CHECKING:
     from fauxto.encoders.networks import PictureNetwork, TextNetwork
 
 Side = Literal["pictures", "texts"]
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it when preprocessing or conversion changes: encoders are then prepared, and vectors made, afresh."""
 
 log = logging.getLogger("fauxto")
@@ -74,14 +75,22 @@ class Prepared:
 def prepare(source: str, side: Side, device: str) -> Prepared:
     folder = cache_folder("encoders") / f"{Path(source).name}-{checkpoints.identity(source)}-{side}-{device}-{_LAYOUT}"
     record = folder / "prepared.json"
-    if not record.is_file():
+    names = [record.name, *["tokenizer.json"] * (side == "texts"), *["model.xml", "model.bin"] * (device == "cpu")]
+
+    def is_ready() -> bool:
+        return all(is_intact(folder / name) for name in names)
+
+    if not is_ready():
         from filelock import FileLock
 
         with FileLock(f"{folder}.lock"):
-            if not record.is_file():
+            if not is_ready():
                 shutil.rmtree(folder, ignore_errors=True)
+                remove_drafts(folder)
                 with whole_folder(folder) as draft:
                     (draft / record.name).write_text(json.dumps(_build(source, side, device, draft)))
+                    for name in names:
+                        seal(draft / name)
     return Prepared(folder, source, side, device, **json.loads(record.read_text()))
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import httpx2
 
-from fauxto import limits
+from fauxto import housekeeping, limits
 from fauxto.errors import FauxtoError
 from fauxto.files import cache_folder, safe_name, whole
 from fauxto.posts import storage
@@ -56,6 +56,7 @@ class Fetcher:
                     with whole(path) as draft:
                         self._download(link, draft)
                         Picture.at(draft).open()  # An error page is not kept.
+                    housekeeping.grew(path.stat().st_size)
                 except UnreadablePictures as error:
                     self._failed[key] = f"it {next(iter(error.causes.values()))}"
                 except (FauxtoError, httpx2.InvalidURL, httpx2.HTTPError, UnicodeError, OverflowError) as error:

@@ -1,0 +1,54 @@
+"""Results in the terminal."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from fauxto.cli.options import err, out, printable
+
+if TYPE_CHECKING:
+    from fauxto.posts.post import Result
+
+CAVEAT = "A low score means that nothing was found, never that a post is true."
+
+
+def short(score: float | None) -> str:
+    """Cut, as in the report, so that 0.499 doesn't read as 0.50."""
+    return "" if score is None else f"{score:.4f}"[:4]
+
+
+def printed(results: Iterable["Result"], as_json: bool) -> Iterator["Result"]:
+    for result in results:
+        if as_json:
+            print(json.dumps(result.row()))
+        elif not result.error:
+            out.print(f"{result.verdict} (score {short(result.score)})", style="bold")
+            out.print("\n".join(map(printable, result.reasons)), soft_wrap=True)
+        yield result
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.verdicts: Counter[str] = Counter()
+        self.errors = 0
+        self.examples: list[Result] = []
+
+    def count(self, results: Iterable["Result"]) -> Iterator["Result"]:
+        for result in results:
+            if result.verdict:
+                self.verdicts[result.verdict] += 1
+            else:
+                self.errors += 1
+                self.examples = [*self.examples, result][:3]
+            yield result
+
+    def summarise(self, seconds: float, precisions: set[str]) -> None:
+        how = f" ({'; '.join(sorted(precisions))})" if precisions else ""
+        counts = [f"{count:,} {verdict}" for verdict, count in sorted(self.verdicts.items())]
+        counts += [f"{self.errors:,} not scored"] if self.errors else []
+        total = self.verdicts.total() + self.errors
+        err.print(f"Checked {total:,} posts in {seconds:.1f} s{how}: {', '.join(counts)}.")
+        for result in self.examples:
+            err.print(printable(f"  id {result.id}: {result.error}"))
+        err.print(CAVEAT)
