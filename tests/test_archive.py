@@ -52,15 +52,14 @@ def test_check_finds_an_edited_repost(cli, archive, repost, tmp_path, toy_detect
     assert card.locator(".picture[aria-pressed=false]").count() == 2 and "record 00cat · fake" in card.inner_text()
 
 
-def test_reposts_share_a_group_and_keep_their_scores(toy_detector, repost, monkeypatch):
+def test_reposts_share_a_group_and_keep_their_scores(toy_detector, repost):
     posts = [
         Post("a", path) for path in (EXAMPLES / "cat.jpg", EXAMPLES / "coins.jpg", repost, EXAMPLES / "rocket.jpg")
     ]
     checker = fauxto.load(toy_detector)
     alone = [checker.check_one("a", post.image).score for post in posts]
     for chunk in (512, 2):
-        monkeypatch.setattr("fauxto.checking.checker._CHUNK", chunk)
-        results = list(checker.check(posts))
+        results = list(checker.check(posts, batch=chunk))
         assert results[0].group == results[2].group and len({result.group for result in results}) == 3
         assert [result.score for result in results] == alone
 

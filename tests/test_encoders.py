@@ -112,3 +112,12 @@ def test_nearest_neighbours(monkeypatch, exact_up_to):
     positions, cosines = neighbours.nearest(vectors.astype(np.float32), 3)
     assert positions[:, 1].tolist() == (np.arange(100) ^ 1).tolist()
     assert np.allclose(cosines[:, 1], (vectors * vectors[np.arange(100) ^ 1]).sum(1), atol=0.02)
+
+
+def test_openvino_works_after_usearch():
+    script = """
+import fauxto.encoders.safe_usearch
+from fauxto.encoders.quiet_openvino import ov
+print(ov.PartialShape([1, 2]))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[1,2]\n"

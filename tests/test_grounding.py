@@ -67,7 +67,8 @@ def test_a_signal_that_holds_on_unseen_events_is_added(corpus, siglip, tmp_path)
     assert results["accuracy on unseen events"] > results["accuracy before adapting"] + 0.2
     assert "texts was added at weight" in (tmp_path / "d/README.md").read_text()
     checked = list(fauxto.load(tmp_path / "d").check(read_posts(corpus.with_name("valid.csv"))))
-    assert np.mean([(r.verdict == "suspect") == (r.post.label == "fake") for r in checked]) >= 0.8
+    fake, real = (np.mean([r.score for r in checked if r.post.label == label]) for label in ("fake", "real"))
+    assert fake > real + 0.3
     assert any("resembles the fakes" in result.reasons[0] for result in checked)
 
 

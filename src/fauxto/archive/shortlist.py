@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
-from usearch.index import Index
 
+from fauxto.encoders.safe_usearch import Index
 from fauxto.files import whole
 
 FEW = 60

@@ -25,6 +25,7 @@ from fauxto.progress import track
 Item = TypeVar("Item", bound=Hashable)
 Views = Callable[[Image.Image], list[Image.Image]]
 _GPU_BATCH = 32
+_SMALL_BATCH = 64
 _SAVE_SECONDS = 0.5
 """The most work that a kill loses."""
 
@@ -191,9 +192,9 @@ def encode_pairs(
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """Both sides of each pair."""
     sides = [pair.picture for pair in pairs], [pair.text for pair in pairs]
-    if not (pictures.prepared and texts.prepared) or pictures.prepared.device != "cpu":
+    if len(pairs) > _SMALL_BATCH or not (pictures.prepared and texts.prepared):
         return pictures.encode(sides[0]), texts.encode(sides[1])
-    # One side alone leaves cores idle while its network loads, and at the end of a batch.
+    # One side of a small batch leaves cores idle, and much of its time may go on loading the network.
     before = locale.setlocale(locale.LC_ALL)
     try:
         with ThreadPoolExecutor(1) as pool:

@@ -9,7 +9,7 @@ def nearest(vectors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each vector, the positions and cosines of the nearest ones, best first. It is among them itself."""
     count = min(count, len(vectors))
     if len(vectors) > _EXACT_UP_TO:
-        from usearch.index import Index
+        from fauxto.encoders.safe_usearch import Index
 
         index = Index(ndim=vectors.shape[1], metric="cos", dtype="i8")
         index.add(np.arange(len(vectors)), vectors, threads=1)  # More threads would make it unrepeatable.

@@ -4,6 +4,7 @@ import csv
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import TextIO
 
 from fauxto import limits
@@ -13,19 +14,20 @@ from fauxto.posts.columns import Columns
 TITLE_ROWS = 100
 """How far down a header is looked for."""
 
-csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
 
 
-def lines(file: TextIO) -> Iterator[str]:
-    while line := file.readline(limits.LINE_CHARACTERS + 1):
-        if len(line) > limits.LINE_CHARACTERS:
-            raise FauxtoError(f"A line of the table is over the limit of {limits.LINE_CHARACTERS:,} characters.")
-        yield line
+def require_short_lines(path: Path) -> None:
+    """Before anything holds the file in memory."""
+    with path.open(encoding="latin-1", newline="") as file:
+        while line := file.readline(limits.LINE_BYTES + 1):
+            if len(line) > limits.LINE_BYTES:
+                raise FauxtoError(f"A line of the table is over the limit of {limits.LINE_BYTES:,} bytes.")
 
 
 def records(file: TextIO, columns: Columns) -> Iterator[list[str]]:
     """The header, then every row."""
-    source = lines(file)
+    source = iter(file)
     widest: list[str] = []
     for line in islice(source, TITLE_ROWS):
         for delimiter in ",;\t|":

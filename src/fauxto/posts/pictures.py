@@ -3,7 +3,9 @@
 import hashlib
 import io
 import re
+import threading
 import warnings
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -21,6 +23,8 @@ Image.MAX_IMAGE_PIXELS = limits.PICTURE_PIXELS
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF", "TIFF", "BMP")
 _WORKING_SIDE = 512
+_HUGE, _ONE_AT_A_TIME = 30_000_000, threading.Lock()
+"""Threads take turns with pictures of more pixels, each of which can take gigabytes."""
 _VIDEO = re.compile(rb"....(ftyp|moov)|\x1a\x45\xdf\xa3|RIFF....AVI |FLV\x01", re.DOTALL)
 _WEB_PAGE = re.compile(rb"<!doctype html|<html|<head|<body", re.IGNORECASE)
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -74,9 +78,10 @@ def _decode(file: BinaryIO) -> Image.Image:
     if image.width * image.height > limits.PICTURE_PIXELS:
         raise too_large
     image.draft(None, (_WORKING_SIDE, _WORKING_SIDE))
-    ImageOps.exif_transpose(image, in_place=True)
-    image = _to_rgb(image)
-    return image.reduce(max(1, min(image.size) // _WORKING_SIDE))
+    with _ONE_AT_A_TIME if image.width * image.height > _HUGE else nullcontext():
+        ImageOps.exif_transpose(image, in_place=True)
+        image = _to_rgb(image)
+        return image.reduce(max(1, min(image.size) // _WORKING_SIDE))
 
 
 def _what_it_is(head: bytes) -> str:
@@ -101,7 +106,7 @@ def _to_rgb(image: Image.Image) -> Image.Image:
         image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 class UnreadablePictures(FauxtoError):

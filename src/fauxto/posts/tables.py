@@ -2,7 +2,9 @@
 
 import json
 import logging
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -43,9 +45,10 @@ def open_table(path: Path, columns: Columns, encoding: str | None = None, sheet:
         raise FauxtoError(f"{path} is over the limit of {limits.TABLE_BYTES:,} bytes. Split it, or use Parquet.")
     if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
         return _spreadsheet(path, columns, sheet)
-    encoding = encoding or _encoding(path)
     if suffix in (".json", ".jsonld"):
-        return _json(path, encoding)
+        return _json(path, encoding or _encoding(path))
+    delimited.require_short_lines(path)
+    encoding = encoding or _encoding(path)
     if suffix in (".jsonl", ".ndjson"):
         return _objects(lambda: _json_lines(path, encoding))
     return _grid(lambda: _text(path, encoding, lambda file: delimited.records(file, columns)))
@@ -110,6 +113,9 @@ def _grid(records: Callable[[], Iterator[list[Any]]]) -> Table:
 def _spreadsheet(path: Path, columns: Columns, sheet: str | None) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as packed:
+        if sum(part.file_size for part in packed.infolist() if part.filename.endswith(".xml")) > limits.TABLE_BYTES:
+            raise FauxtoError(f"{path} unpacks to over the limit of {limits.TABLE_BYTES:,} bytes. Split it.")
     try:
         book = CalamineWorkbook.from_path(path)
         if sheet is not None and sheet not in book.sheet_names:
@@ -176,7 +182,7 @@ def _json(path: Path, encoding: str) -> Table:
 
 
 def _json_lines(path: Path, encoding: str) -> Iterator[Row]:
-    for number, line in enumerate(_text(path, encoding, delimited.lines), 1):
+    for number, line in enumerate(_text(path, encoding, iter), 1):
         if line.strip():
             try:
                 yield _object_row(json.loads(line))

@@ -128,7 +128,7 @@ def _blend(rows: _Rows, logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     best = minimize(
         lambda values: losses(values) @ rows.weights + values[0] ** 2 / 4,
         [0, 0.5, -1],
-        bounds=[(-3, 1), (0, 2), (-9, 3)],
+        bounds=[(-3, 1), (0, 30), (-9, 3)],
     )
     return best.x, losses(best.x)
 
