@@ -41,6 +41,7 @@ def without_telemetry(loopback: bool) -> Iterator[None]:
 @contextmanager
 def connected(address: str) -> Iterator[None]:
     """address: `local` starts Ray on loopback. Anything else goes to `ray.init`."""
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     with without_telemetry(loopback=address == "local"):
         import ray.data
 

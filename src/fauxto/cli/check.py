@@ -1,8 +1,9 @@
 """`fauxto check`."""
 
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -67,7 +68,7 @@ def check(
         options.require_distinct(path or None, Path(output) if output else None, report)
     base = posts.rstrip("/").rpartition("/")[0] if posts and storage.is_remote(posts) else None
     read = options.reader(images, column, encoding, sheet, labels, fetch=fetch, allow_private=allow_private, base=base)
-    tally = Tally()
+    tally, stdout = Tally(), sys.stdout
     with ExitStack() as stack:
         for name in (output, report):
             if name and not storage.is_remote(name):
@@ -82,6 +83,7 @@ def check(
         if ray and table:
             from fauxto.checking.cluster import Cluster, connected
 
+            stack.enter_context(redirect_stdout(sys.stderr))  # Ray prints its notices there.
             stack.enter_context(connected(ray))
             folder = detector if detector == "default" else str(Path(detector).expanduser().absolute())
             cluster = Cluster(folder, archive and archive.expanduser().absolute(), device, not no_cache)
@@ -96,7 +98,7 @@ def check(
             results = _on_real_posts(checker, given, bool(real_posts), max_false_alarms).apply(results)
         results = tally.count(results)
         if as_json or not posts:
-            results = printed(results, as_json)
+            results = printed(results, as_json, stdout)
         title = f"Fauxto: {Path(posts).name if posts else 'one post'}"
         _write(results, target, table and table.table.schema, report, title, checker)
     if posts:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from fauxto.cli.options import err, out, printable
 
@@ -18,10 +18,10 @@ def short(score: float | None) -> str:
     return "" if score is None else f"{score:.4f}"[:4]
 
 
-def printed(results: Iterable["Result"], as_json: bool) -> Iterator["Result"]:
+def printed(results: Iterable["Result"], as_json: bool, stdout: TextIO) -> Iterator["Result"]:
     for result in results:
         if as_json:
-            print(json.dumps(result.row()))
+            print(json.dumps(result.row()), file=stdout)
         elif not result.error:
             out.print(f"{result.verdict} (score {short(result.score)})", style="bold")
             out.print("\n".join(map(printable, result.reasons)), soft_wrap=True)
