@@ -1,5 +1,7 @@
 """The default detector's parts, and adapting it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import toys
@@ -81,6 +83,12 @@ def test_a_signal_that_only_tells_events_apart_is_left_out(folder, siglip, tmp_p
     train(posts, tmp_path / "d", Recipe(encoder=siglip))
     assert "No learned signal was added: it helped in" in (tmp_path / "d/README.md").read_text()
     assert fauxto.load(tmp_path / "d").detector.signal is None
+
+
+def test_undecided_posts_are_not_taken_for_real(corpus, siglip, tmp_path):
+    posts = [replace(post, label=None) if post.id.endswith("-0") else post for post in read_posts(corpus)]
+    train(posts, tmp_path / "d", Recipe(encoder=siglip))
+    assert "| training | 20 | 20 | 0 |" in (tmp_path / "d/README.md").read_text()
 
 
 def test_true_posts_alone_adapt_the_threshold(corpus, siglip, tmp_path):

@@ -134,6 +134,9 @@ def test_results_load_as_they_were_scored(server, cli, corpus, toy_detector, tmp
     top = max(fauxto.load(toy_detector).check(fauxto.read_posts(corpus)), key=lambda result: result.score)
     page = server.client.get(f"/v1/review/queues/{server.loaded()['key']}/groups").json()
     first = page["groups"][0]
+    marking = f"/v1/review/queues/{server.loaded()['key']}/verdicts"
+    marked = server.client.post(marking, params={"group": first["group"]}, json={"label": "fake"}).json()
+    assert (marked["posts"], marked["unarchived"]) == (3, 3)  # No picture was uploaded.
     assert (page["found"], first["id"], first["score"], first["reasons"]) == (20, top.id, top.score, list(top.reasons))
 
 

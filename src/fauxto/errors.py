@@ -7,3 +7,7 @@ class FauxtoError(Exception):
 
 class NotFound(FauxtoError):
     """A record, a queue or a post that was asked for by name is not there."""
+
+
+class Busy(FauxtoError):
+    """Too much work is waiting. The same request may succeed later."""

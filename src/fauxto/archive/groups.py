@@ -9,6 +9,7 @@ from fauxto.archive.shortlist import CLOSE, FEW, Shortlist
 from fauxto.encoders.encoder import PictureEncoder
 from fauxto.posts.pictures import Picture
 
+_EFFORT = 128
 _SETTLED = 200
 """With this many pictures, their mean is good enough to keep."""
 _AGREEMENT, _LEAD = 0.62, 0.05
@@ -35,7 +36,7 @@ class Groups:
         self._pictures += new
         if self._shortlist is None or earlier < _SETTLED:
             everything = self._encoder.directions(self._pictures)
-            self._shortlist = Shortlist(everything.mean(0))
+            self._shortlist = Shortlist(everything.mean(0), _EFFORT)
             self._shortlist.add(list(range(len(everything))), everything)
         else:
             self._shortlist.add(list(range(earlier, len(self._pictures))), vectors)

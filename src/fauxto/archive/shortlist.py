@@ -22,10 +22,11 @@ _EXACT_UP_TO = 20_000
 
 
 class Shortlist:
-    def __init__(self, centre: np.ndarray) -> None:
+    def __init__(self, centre: np.ndarray, effort: int = 2560) -> None:
+        """effort: how many candidates a search looks at, in a collection too large to scan."""
         self.centre = centre.astype(np.float32)
         self._index = Index(
-            ndim=len(self._bits(centre)) * 8, metric="hamming", dtype="b1", expansion_add=64, expansion_search=2560
+            ndim=len(self._bits(centre)) * 8, metric="hamming", dtype="b1", expansion_add=64, expansion_search=effort
         )
 
     def __len__(self) -> int:

@@ -15,7 +15,6 @@ from fauxto.progress import track
 app = typer.Typer(no_args_is_help=True, help="Keep known pictures with their claims, to catch them when they return.")
 Folder = Annotated[Path, typer.Option("--archive", help="The archive's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-_ACKNOWLEDGE_EVERY = 64
 
 
 @app.command()
@@ -40,13 +39,15 @@ def add(
     table = options.reader(images, column, encoding, sheet, labels, fetch=fetch, allow_private=allow_private)(posts)
     archive = Archive(folder, create=True, encoder=encoder, encoders=Encoders(device, not no_cache))
     counts: Counter[str] = Counter()
+    milestone = 64
     for added in track(archive.adding(table), "Adding records", len(table)):
         counts["failed" if added.id is None else "new" if added.new else "known"] += 1
         if added.error:
             err.print(printable(f"  id {added.post.id}: {added.error}"))
         elif added.new and added.id != added.post.id and added.post.has_id:
             err.print(printable(f"  id {added.post.id} is taken, so this record is {added.id}"))
-        if counts.total() % _ACKNOWLEDGE_EVERY == 0 and not err.is_terminal:
+        if counts.total() == milestone and not err.is_terminal:  # A log has no progress bar.
+            milestone *= 2
             err.print(f"{counts['new'] + counts['known']:,} records are stored.")
     out.print(
         f"Added {counts['new']:,} records; {counts['known']:,} were there already, and {counts['failed']:,} failed."

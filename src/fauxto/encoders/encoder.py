@@ -194,6 +194,8 @@ def encode_pairs(
     sides = [pair.picture for pair in pairs], [pair.text for pair in pairs]
     if len(pairs) > _SMALL_BATCH or not (pictures.prepared and texts.prepared):
         return pictures.encode(sides[0]), texts.encode(sides[1])
+    for picture in dict.fromkeys(sides[0]):  # A refusal shouldn't wait for the networks to load.
+        picture.require_header()
     # One side of a small batch leaves cores idle, and much of its time may go on loading the network.
     before = locale.setlocale(locale.LC_ALL)
     try:

@@ -5,6 +5,7 @@ import io
 import re
 import threading
 import warnings
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,15 +59,22 @@ class Picture:
 
     def open(self) -> Image.Image:
         """The first frame in RGB, upright, on white. A large one is reduced, never below 512 pixels a side."""
+        return self._read(_decode)
+
+    def require_header(self) -> None:
+        """Refuses much of what `open` would, without decoding."""
+        self._read(_identify)
+
+    def _read(self, read: Callable[[BinaryIO], Image.Image]) -> Image.Image:
         try:
             with self.path.open("rb") as file:
-                return _decode(file)
+                return read(file)
         except Exception as error:  # Decoders raise many types on a broken file.
             cause = str(error) if isinstance(error, PictureError) else f"is truncated or damaged ({error})"
             raise UnreadablePictures({self: cause}) from error
 
 
-def _decode(file: BinaryIO) -> Image.Image:
+def _identify(file: BinaryIO) -> Image.Image:
     too_large = PictureError(f"is over the limit of {limits.PICTURE_PIXELS:,} pixels")
     try:
         image: Image.Image = Image.open(file, formats=FORMATS)
@@ -77,6 +85,11 @@ def _decode(file: BinaryIO) -> Image.Image:
         raise PictureError(_what_it_is(file.read(1024))) from None
     if image.width * image.height > limits.PICTURE_PIXELS:
         raise too_large
+    return image
+
+
+def _decode(file: BinaryIO) -> Image.Image:
+    image = _identify(file)
     image.draft(None, (_WORKING_SIDE, _WORKING_SIDE))
     with _ONE_AT_A_TIME if image.width * image.height > _HUGE else nullcontext():
         ImageOps.exif_transpose(image, in_place=True)

@@ -7,7 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
+from fauxto import limits
 from fauxto.checking.checker import Checker
+from fauxto.errors import Busy
 from fauxto.posts.post import Post, Result
 
 T = TypeVar("T")
@@ -29,6 +31,8 @@ class Desk:
         """Posts that wait at the same time are checked as one batch."""
         future: Future[list[Result]] = Future()
         with self._lock:
+            if len(posts) + sum(len(others) for others, _ in self._waiting) > limits.WAITING_POSTS:
+                raise Busy
             self._waiting.append((posts, future))
         self._thread.submit(self._next_batch)
         return future

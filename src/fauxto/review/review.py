@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -23,6 +24,14 @@ from fauxto.review.uploads import Uploads
 _STEP = 16
 """A table is checked in steps of so many posts, so that other work never waits long."""
 _INTERRUPTED = "The server stopped before every post was checked. Load the table again: what was done is cached."
+
+
+class Marked(NamedTuple):
+    action: int
+    """For `undo`."""
+    posts: int
+    unarchived: int
+    """Posts with no readable picture."""
 
 
 class Review:
@@ -91,16 +100,15 @@ class Review:
 
         self.desk.run(remove)
 
-    def mark(self, selection: Selection, label: str, note: str) -> tuple[int, int]:
-        """The action, for `undo`, and how many posts it marked. Both databases have it when this returns."""
+    def mark(self, selection: Selection, label: str, note: str) -> Marked:
+        """Both databases have the verdict when this returns."""
 
-        def mark() -> tuple[int, int]:
+        def mark() -> Marked:
             posts, copy = self.store.posts(selection), cache(self.uploads.copy)
             if not posts:
                 raise NotFound("No post fits this selection.")
             action = self.store.mark({row["key"]: list(map(copy, row["pictures"])) for row in posts}, label, note)
-            self._sync()
-            return action, len(posts)
+            return Marked(action, len(posts), self._sync())
 
         return self.desk.run(mark)
 
@@ -111,10 +119,11 @@ class Review:
 
         self.desk.run(undo)
 
-    def _sync(self) -> None:
-        """Can be repeated, so a kill between the two databases is mended at the next start."""
+    def _sync(self) -> int:
+        """Returns how many posts couldn't be archived. A kill between the two databases is mended at the next start."""
         rows = self.store.unsynced()
         if stale := [row["record"] for row in rows if self.archive.record(row["record"])]:
             self.archive.remove(stale)
-        self.archive.add([as_post(row) for row in rows if row["mark"] in (FAKE, REAL)])
+        added = self.archive.add([as_post(row) for row in rows if row["mark"] in (FAKE, REAL)])
         self.store.synced()
+        return sum(each.id is None for each in added)

@@ -171,7 +171,10 @@ def ensemble(detectors: Sequence[PathLike], output: PathLike) -> None:
 
 
 def _ready(posts: Iterable[Post], recipe: Recipe) -> list[Post]:
-    kept = usable(understood(posts) if recipe.model in LABEL_FREE else labelled(posts))
+    posts = understood(posts)
+    # Where some posts have a label, one without is undecided. Where none has, all are taken for true.
+    unlabelled = recipe.model in LABEL_FREE and not any(post.label for post in posts)
+    kept = usable(posts if unlabelled else labelled(posts))
     if recipe.max_per_picture is None:
         return kept
     random.Random(recipe.seed).shuffle(kept)

@@ -9,12 +9,12 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from fauxto.errors import FauxtoError, NotFound
+from fauxto.errors import Busy, FauxtoError, NotFound
 from fauxto.posts.pictures import PictureError, UnreadablePictures
 from fauxto.report.page import ASSETS
 from fauxto.review.review import Review
 from fauxto.web import api, reviewing
-from fauxto.web.gate import Gate
+from fauxto.web.gate import BUSY, RETRY, Gate
 from fauxto.web.metrics import Metered, Metrics
 
 _STATIC = Path(__file__).parent / "static"
@@ -63,6 +63,8 @@ def create_app(review: Review, token: str | None = None) -> FastAPI:
 
 
 async def _refusal(request: Request, error: Exception) -> Response:
+    if isinstance(error, Busy):
+        return JSONResponse({"detail": BUSY}, 503, RETRY)
     if isinstance(error, RequestValidationError):
         causes = (f"{'.'.join(map(str, each['loc'][1:]))}: {each['msg']}" for each in error.errors())
         return JSONResponse({"detail": "; ".join(causes)}, 422)

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fauxto import limits
 
+BUSY, RETRY = "The server is busy. Try again shortly.", {"Retry-After": "2"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -60,7 +61,7 @@ class Gate:
             if int(headers.get("content-length", 0)) > most:
                 raise too_large
             if works and self._working >= limits.WAITING_REQUESTS:
-                raise HTTPException(503, "The server is busy. Try again shortly.", {"Retry-After": "2"})
+                raise HTTPException(503, BUSY, RETRY)
         except HTTPException as refusal:
             response = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
             return await response(scope, receive, guarded)

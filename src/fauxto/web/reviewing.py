@@ -149,8 +149,7 @@ def give_verdict(review: TheReview, selection: Selected, verdict: Verdict) -> di
     """Mark the selected posts of a group, or one post. Fake and real ones enter the archive."""
     if selection.group is None and selection.post is None:
         raise HTTPException(422, "Name a group or a post.")
-    action, count = review.mark(selection, verdict.label, verdict.note)
-    return {"action": action, "posts": count}
+    return review.mark(selection, verdict.label, verdict.note)._asdict()
 
 
 @router.delete("/verdicts/{action}", status_code=204)

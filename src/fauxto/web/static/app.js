@@ -116,7 +116,7 @@ async function mark(label) {
   const group = current();
   if (!group) return;
   const query = { ...filters, group: group.group, post: state.posts[state.post]?.key };
-  const { action, posts } = await call("POST", `queues/${state.queue}/verdicts`, { query, body: { label, note: byId("note").value } });
+  const { action, posts, unarchived } = await call("POST", `queues/${state.queue}/verdicts`, { query, body: { label, note: byId("note").value } });
   state.undo.push({ action, queue: state.queue, group: group.group });
   byId("note").value = "";
   const { groups: left } = await call("GET", `queues/${state.queue}/groups`, { query: { ...filters, group: group.group } });
@@ -125,7 +125,8 @@ async function mark(label) {
   drawGroups();
   await select(state.place + (left.length && state.post < 0 ? 1 : 0));
   await showQueues();
-  say(`Marked ${count(posts, "post")} ${label}.`);
+  const warning = unarchived ? ` The archive lacks ${unarchived} of them, whose picture can't be read.` : "";
+  say(`Marked ${count(posts, "post")} ${label}.${warning}`, unarchived > 0);
 }
 
 async function undo() {
