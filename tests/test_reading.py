@@ -1,17 +1,19 @@
 import csv
 import io
 import json
+import zipfile
 
 import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import toys
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fauxto import FauxtoError, read_posts
 from fauxto.posts.labels import understood
+from fauxto.posts.results import holds_results, read_results
 
 ROWS = [("1294030472427835393", 'Él dijo: "sí"; añejo, café', "0.png"), ("0042", "two\nlines – ok", "1.png")]
 HEADER = ("id", "text", "image")
@@ -139,3 +141,28 @@ def test_labels_are_never_guessed(folder):
         understood(read_posts(table))
     posts = understood(read_posts(table, labels={"0": "fake", "Humor": "skip"}))
     assert [post.label for post in posts] == ["fake", "fake", "real", "real", "fake", None]
+
+
+@given(st.text(st.characters(categories=["L", "S"]), min_size=1, max_size=30), st.integers(1, 20))
+@example("甲背刻廉", 12)
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, text, repeats):
+    table = toys.write_csv(
+        tmp_path_factory.mktemp("t") / "t.csv", [("text", "image"), (f"a {text * repeats}", "a.jpg")]
+    )
+    assert [post.text for post in read_posts(table)] == [f"a {text * repeats}"]
+
+
+def test_results_are_read_back_under_retyped_headers(tmp_path):
+    header = "ID", "Score", "Verdict", "Reasons", "Group", "Match Id", "Error", "Text", "Image"
+    rows = [header, ("007", "0,91", "suspect", "Why.", "g", "r", "", "a", "a.jpg")]
+    table = read_posts(toys.write_csv(tmp_path / "t.csv", rows, delimiter=";"))
+    assert holds_results(table)
+    assert [(r.id, r.score, r.reasons, r.match_id) for r in read_results(table)] == [("007", 0.91, ("Why.",), "r")]
+
+
+def test_a_workbook_bomb_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("fauxto.limits.TABLE_BYTES", 10_000)
+    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("sheet.xml", " " * 20_000)
+    with pytest.raises(FauxtoError, match="unpacks to over the limit"):
+        read_posts(tmp_path / "t.xlsx")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fauxto.errors import FauxtoError
+from fauxto.posts.columns import plain
 from fauxto.posts.post import RESULT_COLUMNS, Result
 from fauxto.posts.reading import PostTable
 from fauxto.posts.tables import as_text
@@ -12,20 +13,21 @@ from fauxto.posts.writing import unguarded
 
 
 def holds_results(table: PostTable) -> bool:
-    return set(RESULT_COLUMNS) <= set(table.table.header)
+    return set(map(plain, RESULT_COLUMNS)) <= set(map(plain, table.table.header))
 
 
 def read_results(table: PostTable) -> Iterator[Result]:
+    named = {plain(name): name for name in reversed(table.table.header)}
     for post in table:
         identity, typed, verdict, reasons, group, match, error = (
-            unguarded(as_text(post.fields[name])) or None for name in RESULT_COLUMNS
+            unguarded(as_text(post.fields[named[plain(name)]])) or None for name in RESULT_COLUMNS
         )
         score = float(typed.replace(",", ".")) if typed and re.fullmatch(r"(?i)\d[.,]?\d*(e-\d+)?", typed) else None
         if not error and (score is None or score > 1 or verdict not in ("suspect", "unsure", "unflagged")):
             if not post.error:
                 raise FauxtoError(f"The result with id {identity!r} has the score {typed!r} and verdict {verdict!r}.")
             error, score, verdict = post.error, None, None
-        listed = post.fields["reasons"]
+        listed = post.fields[named["reasons"]]
         sentences = tuple(map(as_text, listed)) if isinstance(listed, list) else (reasons,) if reasons else ()
         post = replace(post, id=identity or post.id)
         yield Result(post.id, score, verdict, sentences, group, match, error, post=post)  # type: ignore[arg-type]

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -66,7 +67,9 @@ def as_text(value: Any) -> str:
 def _encoding(path: Path) -> str:
     from charset_normalizer import from_path
 
-    match = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False).best()
+    # What is valid UTF-8 is UTF-8, however odd the text looks to the library.
+    matches = from_path(path, cp_isolation=["utf_8"], threshold=math.inf, preemptive_behaviour=False)
+    match = (matches or from_path(path, cp_isolation=["utf_16", "cp1252"], preemptive_behaviour=False)).best()
     if match is None:
         raise _undecodable(path, "UTF-8, UTF-16 or Windows-1252")
     if match.encoding == "cp1252":
