@@ -58,6 +58,15 @@ for rows in map(int, sys.argv[2:] or ["1", "1000", "100000"]):
         run = timed(*command)
         print(f"  {name}: {run.seconds:.1f} s, {run.seconds / reading:.1f}x, {run.gigabytes:.2f} GB", flush=True)
 
+with Server("--archive", folder / "cached") as server:
+    start = time.perf_counter()
+    for part in range(10):
+        numbers = range(100 * part, 100 * part + 100)
+        files = [("image", ("a.jpg", posts[n % 400].images[0].read_bytes())) for n in numbers]
+        texts = {"text": [posts[n].text for n in numbers]}
+        server.client.post("/v1/check/batch", data=texts, files=files).raise_for_status()
+    print(f"1,000 rows over HTTP, in batches of 100: {time.perf_counter() - start:.1f} s")
+
 small, large, grain = posts[400:424], [], np.random.default_rng(0).integers(-6, 7, (3000, 4000, 1), np.int16)
 for number, post in enumerate(small):
     pixels = np.asarray(Image.open(post.images[0]).convert("RGB").resize((4000, 3000))) + grain

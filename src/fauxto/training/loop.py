@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from fauxto.detectors.architectures import Model
@@ -153,9 +153,13 @@ def _save(
 
 
 def _load(path: Path, model: Model, optimiser: torch.optim.Optimizer, device: str) -> tuple[History, dict[str, Tensor]]:
-    with safe_open(path, "pt") as file:
-        history = History(**json.loads(file.metadata()["history"]))
-        values = {name: file.get_tensor(name).clone() for name in file.keys()} | json.loads(file.metadata()["numbers"])  # noqa: SIM118
+    try:
+        with safe_open(path, "pt") as file:
+            notes = file.metadata()
+        history, values = History(**json.loads(notes["history"])), json.loads(notes["numbers"])
+        values |= {name: tensor.clone() for name, tensor in load_file(path).items()}
+    except (SafetensorError, ValueError, KeyError) as error:
+        raise FauxtoError(f"The saved progress in {path} is damaged. Delete it to start again.") from error
     parts: dict[str, dict[str, Any]] = {}
     for key, value in values.items():
         part, name = key.split("/", 1)
