@@ -12,6 +12,7 @@ from moto.server import ThreadedMotoServer
 from pyarrow import fs
 
 import fauxto
+from fauxto.posts.finder import Remote
 
 # Loaded by every Python process of the run, Ray's own among them. It notes and stops what would leave the machine.
 GUARD = """
@@ -64,3 +65,11 @@ def test_a_missing_bucket_is_named_before_any_work(bucket, cli, folder):
     table = toys.write_csv(folder / "t.csv", [("text", "image"), ("a", "0.png")])
     assert "no bucket" in cli("check", table, "-o", "s3://nowhere/out.parquet").err
     assert "no file at" in cli("check", "s3://feed/nothing.parquet", "-o", folder / "out.csv").err
+
+
+def test_a_picture_that_was_replaced_on_s3_is_fetched_again(bucket, folder):
+    table = toys.write_csv(folder / "t.csv", [("text", "image"), ("a", "s3://feed/latest.png")])
+    for name in ("0.png", "1.png"):
+        fs.copy_files(str(folder / name), "feed/latest.png", destination_filesystem=bucket)
+        (post,) = fauxto.read_posts(table, remote=Remote(links=True))
+        assert post.images[0].read_bytes() == (folder / name).read_bytes()

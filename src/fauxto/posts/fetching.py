@@ -48,7 +48,11 @@ class Fetcher:
         self._not_before: dict[str, float] = defaultdict(float)
 
     def __call__(self, link: str) -> Path:
-        key = hashlib.sha256(f"{self._allow_private} {link}".encode(errors="replace")).hexdigest()[:24]
+        try:
+            version = storage.version(link, limits.DOWNLOAD_BYTES) if storage.is_remote(link) else self._allow_private
+        except FauxtoError as error:
+            raise PictureError(f"can't fetch {link[:200]}: {error}") from error
+        key = hashlib.sha256(f"{version} {link}".encode(errors="replace")).hexdigest()[:24]
         path = self._folder / f"{key}-{safe_name(re.split('[?#]', link)[0])}"
         with self._locks[hash(key) % len(self._locks)]:
             if key not in self._failed and not path.is_file():
@@ -67,7 +71,7 @@ class Fetcher:
 
     def _download(self, link: str, draft: Path) -> None:
         if storage.is_remote(link):
-            return storage.download(link, draft, limits.DOWNLOAD_BYTES)
+            return storage.download(link, draft)
         url = httpx2.URL(link)
         for attempt in range(_ATTEMPTS):
             wait = self._not_before[url.host] - time.time()

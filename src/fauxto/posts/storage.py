@@ -16,16 +16,25 @@ def is_remote(name: object) -> bool:
     return str(name).lower().startswith("s3://")
 
 
-def download(link: str, target: Path, most_bytes: int | None = None) -> None:
-    """A file or, without a limit, a folder too."""
+def version(link: str, most_bytes: int) -> str:
+    """Differs once the file has been replaced."""
+    with _opened(link) as (store, path):
+        info = store.get_file_info(path)
+    if not info.is_file:
+        raise FauxtoError(f"there is no file at {link}")
+    if info.size > most_bytes:
+        raise FauxtoError(f"it is over the limit of {most_bytes:,} bytes")
+    return f"{os.environ.get('AWS_ENDPOINT_URL')} {info.size} {info.mtime_ns}"
+
+
+def download(link: str, target: Path) -> None:
+    """A file, or a folder of Parquet parts."""
     from pyarrow import fs
 
     with _opened(link) as (store, path):
         info = store.get_file_info(path)
-        if info.type == fs.FileType.NotFound or (most_bytes and not info.is_file):
-            raise FauxtoError(f"there is no file at {link}")
-        if most_bytes and info.size > most_bytes:
-            raise FauxtoError(f"it is over the limit of {most_bytes:,} bytes")
+        if info.type == fs.FileType.NotFound:
+            raise FauxtoError(f"There is no file at {link}.")
         if info.is_file:
             fs.copy_files(path, str(target), source_filesystem=store)
             return
