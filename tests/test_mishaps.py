@@ -57,7 +57,8 @@ def command(*arguments, pause=0):
     return [sys.executable, "-c", COUNTING, str(pause), "check", *map(str, arguments)]
 
 
-def test_a_killed_run_resumes_and_leaves_nothing_behind(own_cache, toy_detector, folder):
+def test_a_killed_run_resumes_and_leaves_nothing_behind(own_cache, toy_detector, folder, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # So that the pace is the same on any machine.
     table = toys.write_csv(folder / "t.csv", [("text", "image"), *((f"post {n}", f"{n % 4}.png") for n in range(600))])
     arguments = table, "-o", folder / "out/results.csv", "--detector", toy_detector
     with subprocess.Popen(command(*arguments, pause=0.04), stdout=subprocess.PIPE) as run:
@@ -85,7 +86,7 @@ def test_two_runs_cannot_write_one_file(cli, corpus, tmp_path):
 
 @pytest.mark.parametrize("pattern", ["*.blob", "model.bin", "prepared.json"])
 def test_a_damaged_encoder_is_made_again(own_cache, toy_detector, corpus, expected, pattern):
-    (path, *_) = own_cache.glob(f"encoders/*pictures*/{pattern}")
+    (path, *_) = own_cache.glob(f"encoders/*pictures-cpu*/{pattern}")
     data = bytearray(path.read_bytes())
     data[len(data) // 3 : len(data) // 2] = b"\x3f" * (len(data) // 2 - len(data) // 3)
     path.chmod(0o600)
