@@ -19,6 +19,8 @@ _SETTINGS = {
     # Pinned, two Fauxto processes would fight over the same cores.
     "ENABLE_CPU_PINNING": "NO",
 }
+_HANDOVER = threading.Lock()
+"""OpenVINO sets up its NumPy bindings at first use, and deadlocks if two threads do that at once."""
 
 
 class OpenVinoRuntime:
@@ -27,7 +29,6 @@ class OpenVinoRuntime:
     def __init__(self, model: "Path | ov.Model") -> None:
         self._compiled = _load(model) if isinstance(model, Path) else self.compile(model)
         self._requests: list[ov.InferRequest] = []
-        self._lock = threading.Lock()
         # The extra thread decodes while the others wait for the network.
         self.workers: int = self._compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS") + 1
 
@@ -42,12 +43,13 @@ class OpenVinoRuntime:
         return np.concatenate([self._infer(batch[start : start + rows]) for start in range(0, len(batch), rows)])
 
     def _infer(self, batch: np.ndarray) -> np.ndarray:
-        with self._lock:
+        with _HANDOVER:
             request = self._requests.pop() if self._requests else self._compiled.create_infer_request()
-        request.start_async({0: batch})
+            request.start_async({0: batch})
         request.wait()
-        vectors = request.get_output_tensor().data.copy()
-        self._requests.append(request)
+        with _HANDOVER:
+            vectors = request.get_output_tensor().data.copy()
+            self._requests.append(request)
         return vectors
 
 
