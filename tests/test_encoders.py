@@ -121,3 +121,15 @@ from fauxto.encoders.quiet_openvino import ov
 print(ov.PartialShape([1, 2]))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[1,2]\n"
+
+
+def test_a_network_gives_the_same_vectors_at_every_load(resnet, bert, siglip):
+    encoders = Encoders("cpu")
+    for encoder in (encoders.pictures(resnet), encoders.pictures(siglip), encoders.texts(bert)):
+        prepared = encoder.prepared
+        if encoder.side == "pictures":
+            batch = prepared.picture_rules().pixels(toys.picture(0))[None].copy()
+        else:
+            batch = encoder.rules.padded(encoder.rules.passages("abc"))
+        first, *others = (prepared.loader()()(batch) for _ in range(60))
+        assert all(np.allclose(first, other, atol=1e-3) for other in others), encoder.source

@@ -17,8 +17,10 @@ def int8_weights(model: ov.Model, probes: list[np.ndarray]) -> ov.Model:
     import nncf
 
     nncf.set_log_level(logging.ERROR)
+    # With several streams, OpenVINO now and then unpacks a convolution's weights wrongly as it loads them.
+    convolutions = nncf.Scope(types=["Convolution", "GroupConvolution"], validate=False)
     with contextlib.redirect_stdout(io.StringIO()):  # NNCF's progress bar has no switch.
-        return nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_ASYM)
+        return nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT8_ASYM, ignored_scope=convolutions)
 
 
 def int8_tokens(model: ov.Model, probes: list[np.ndarray]) -> ov.Model:
