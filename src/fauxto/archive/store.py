@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from fauxto.databases import explained
 from fauxto.errors import FauxtoError, NotFound
 from fauxto.posts.post import Record
 
@@ -191,10 +192,8 @@ class Store:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        try:
+        with explained(f"The archive at {self.folder}"):
             yield
-        except sqlite3.Error as error:
-            raise FauxtoError(f"The archive at {self.folder} can't be used: {error}.") from error
 
 
 def _vectors(rows: list[tuple[int, bytes]]) -> np.ndarray:

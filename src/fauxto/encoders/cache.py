@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from fauxto import housekeeping
-from fauxto.errors import FauxtoError
+from fauxto.databases import explained
 from fauxto.files import cache_folder
 
 _LAYOUT = 2
@@ -53,14 +53,9 @@ class VectorCache:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except sqlite3.Error as error:
-            raise FauxtoError(
-                f"The embedding cache {self._path} can't be used: {error}. "
-                "Make room on the disk, run `fauxto cache --clear`, or use --no-cache."
-            ) from error
+        advice = "Make room on the disk, run `fauxto cache --clear`, or use --no-cache."
+        with explained(f"The embedding cache {self._path}", advice), self._lock:
+            yield
 
 
 def _key(content: str) -> bytes:

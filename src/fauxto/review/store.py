@@ -1,6 +1,7 @@
 """The review's own database, in the archive's folder: queues, their posts, and every verdict given."""
 
 import json
+import os
 import secrets
 import sqlite3
 import threading
@@ -11,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from fauxto.databases import explained
 from fauxto.errors import FauxtoError, NotFound
 from fauxto.posts.post import Post, Result
 
@@ -130,7 +132,7 @@ class ReviewStore:
 
     def _listed(self, paths: Sequence[Path]) -> str:
         """Pictures in this folder are named relative to it, so that it can be moved."""
-        return json.dumps([str(path.absolute()).removeprefix(f"{self.folder / '_'}"[:-1]) for path in paths])
+        return json.dumps([str(path.absolute()).removeprefix(f"{self.folder}{os.sep}") for path in paths])
 
     def groups(self, selection: Selection, start: int, count: int) -> tuple[int, list[Row]]:
         """How many groups there are, and some of them, highest score first, each as its top post and a count."""
@@ -208,11 +210,8 @@ class ReviewStore:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except sqlite3.Error as error:
-            raise FauxtoError(f"The review in {self.folder} can't be used: {error}.") from error
+        with explained(f"The review in {self.folder}"), self._lock:
+            yield
 
 
 def as_post(row: Row) -> Post:
